@@ -1,0 +1,88 @@
+# make          build/rung, tuned for this machine
+# make demo     compare a few teachers on held-out FourRoom layouts
+# make test     the unit tests, the examples in docs/ and the command's tests
+# make lint     clang-format and clang-tidy
+# make bench    the speed table
+#
+# BUILD names the output folder, so that builds with other compilers or flags can stand side by
+# side: make test BUILD=build/clang CXX=clang++. ARCH= gives a portable build.
+
+BUILD ?= build
+ARCH ?= -march=native
+OPTIMISE ?= -O3 -DNDEBUG
+TEST_OPTIMISE ?= -O0
+WARNINGS ?= -Wall -Wextra -Wpedantic -Wshadow
+DEPENDENCIES ?= build/dependencies
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(JOBS)
+endif
+MAKEFLAGS += --no-print-directory
+.DELETE_ON_ERROR:
+.DEFAULT_GOAL := all
+
+# V=1 shows whole commands.
+say = $(if $(V),,@echo '$(1) $@';)
+
+LIBRARY_SOURCES := $(filter-out src/host/%,$(wildcard src/*.cpp src/*/*.cpp))
+HOST_SOURCES := $(wildcard src/host/*.cpp)
+COMMAND_SOURCES := $(wildcard tools/cli/*.cpp)
+BENCH_SOURCES := $(wildcard tools/bench/*.cpp)
+TEST_SOURCES := $(wildcard tests/*.cpp tests/*/*.cpp)
+EXAMPLE_SOURCES := $(wildcard docs/examples/*.cpp)
+objects = $(patsubst %.cpp,$(BUILD)/obj/%.o,$(1))
+EXAMPLES := $(patsubst docs/examples/%.cpp,$(BUILD)/examples/%,$(EXAMPLE_SOURCES))
+
+# Setting EIGEN_FLAGS or CATCH2_FLAGS (with CATCH2_LIBS) skips the search for that library.
+ifneq ($(MAKECMDGOALS),clean)
+ifndef EIGEN_FLAGS
+include $(DEPENDENCIES)/eigen.mk
+endif
+ifneq ($(filter %test %tests lint tidy%,$(MAKECMDGOALS)),)
+ifndef CATCH2_FLAGS
+include $(DEPENDENCIES)/catch2.mk
+endif
+endif
+endif
+
+$(DEPENDENCIES)/%.mk:
+	@mkdir -p $(@D)
+	@tools/find-dependency $* $(DEPENDENCIES) $(CXX) >$@
+
+STANDARD ?= -std=c++17
+INCLUDES = -Iinclude $(EIGEN_FLAGS)
+LIBRARY_FLAGS := -fno-exceptions -fno-rtti -fno-math-errno -Wdouble-promotion
+TEST_FLAGS = -Itests $(CATCH2_FLAGS)
+FLAGS = $(OPTIMISE)
+$(call objects,$(LIBRARY_SOURCES)): FLAGS = $(OPTIMISE) $(LIBRARY_FLAGS)
+$(call objects,$(TEST_SOURCES)): FLAGS = $(TEST_OPTIMISE) $(TEST_FLAGS)
+LINK = $(call say,link) mkdir -p $(@D); $(CXX) $(CXXFLAGS) $(LDFLAGS) $^ -pthread -o $@
+
+$(BUILD)/obj/%.o: %.cpp
+	$(call say,compile) mkdir -p $(@D); \
+	$(CXX) $(STANDARD) $(ARCH) $(WARNINGS) $(INCLUDES) $(FLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/librung.a: $(call objects,$(LIBRARY_SOURCES) $(HOST_SOURCES))
+	$(call say,archive) rm -f $@; $(AR) rcs $@ $^
+
+$(BUILD)/rung: $(call objects,$(COMMAND_SOURCES)) $(BUILD)/librung.a
+	$(LINK)
+
+$(BUILD)/rung-tests: $(call objects,$(TEST_SOURCES)) $(BUILD)/librung.a
+	$(LINK) $(CATCH2_LIBS)
+
+$(EXAMPLES): $(BUILD)/examples/%: $(BUILD)/obj/docs/examples/%.o $(BUILD)/librung.a
+	$(LINK)
+
+.PHONY: all unit-test clean
+all: $(BUILD)/rung
+
+# RUN prefixes the test program, for an emulator. TESTS selects tests, as in TESTS='[ppo]'.
+unit-test: $(BUILD)/rung-tests
+	$(RUN) $< $(TESTS)
+
+clean:
+	rm -rf $(BUILD)
+
+include $(wildcard tools/*.mk tools/*/*.mk)
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,128 @@
+// What an environment is: one struct with two types and two functions.
+//
+//   struct Robot {
+//     using Observation = rung::Reals<3>;  // Or Symbols<cells, kinds>.
+//     using Action = rung::Choice<2>;      // Or Reals<n>.
+//     Observation reset(const rung::Task& task, rung::Rng& rng);
+//     rung::Step<Observation> step(const Action& action, rung::Rng& rng);
+//   };
+//
+// Teachers that read the critic also need `Observation start_observation(const Task&) const`,
+// which moves nothing. To be part of a checkpoint, an environment adds `fields(Archive&)`.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "rung/core/random.hpp"
+#include "rung/core/task.hpp"
+
+namespace rung {
+
+template <std::size_t Size>
+using Reals = std::array<float, Size>;
+
+// Cells that each hold one of `Kinds` symbols. The learner sees them one-hot.
+template <std::size_t Cells, int Kinds>
+struct Symbols : std::array<std::uint8_t, Cells> {
+  static_assert(Kinds >= 1 && Kinds <= 256, "a cell holds 1 to 256 kinds of symbol");
+};
+
+// One of `Count` actions.
+template <int Count>
+struct Choice {
+  int index = 0;
+};
+
+template <class Observation>
+struct Step {
+  Observation observation;  // After the step; at the end of an episode, its final one.
+  float reward = 0.0F;
+  bool terminated = false;  // The task itself ended: nothing more could be earned.
+  bool truncated = false;   // A time limit ended the episode.
+  bool success = false;     // An episode succeeds if any of its steps does.
+};
+
+// The size of an observation or action type. `kinds` is 0 for real values.
+struct Signal {
+  int size = 0;
+  int kinds = 0;
+
+  constexpr bool operator==(const Signal& other) const {
+    return size == other.size && kinds == other.kinds;
+  }
+};
+
+template <class T>
+inline constexpr Signal kSignalOf{};
+template <std::size_t Size>
+inline constexpr Signal kSignalOf<Reals<Size>>{Size, 0};
+template <std::size_t Cells, int Kinds>
+inline constexpr Signal kSignalOf<Symbols<Cells, Kinds>>{Cells, Kinds};
+template <int Count>
+inline constexpr Signal kSignalOf<Choice<Count>>{1, Count};
+
+namespace detail {
+
+template <template <class> class Member, class Env, class = void>
+inline constexpr bool kHas = false;
+template <template <class> class Member, class Env>
+inline constexpr bool kHas<Member, Env, std::void_t<Member<Env>>> = true;
+
+template <class Env>
+using ObservationType = std::enable_if_t<(kSignalOf<typename Env::Observation>.size > 0),
+                                         decltype(typename Env::Observation().data())>;
+template <class Env>
+using ActionType = std::enable_if_t<(kSignalOf<typename Env::Action>.size > 0)>;
+template <class Env>
+using ResetCall = std::enable_if_t<
+    std::is_same_v<std::decay_t<decltype(std::declval<Env&>().reset(Task(), std::declval<Rng&>()))>,
+                   typename Env::Observation>>;
+template <class Env>
+using StepCall = std::enable_if_t<std::is_same_v<
+    std::decay_t<decltype(std::declval<Env&>().step(typename Env::Action(), std::declval<Rng&>()))>,
+    Step<typename Env::Observation>>>;
+template <class Env>
+using StartCall = decltype(std::declval<const Env&>().start_observation(Task()));
+
+template <class Env>
+inline constexpr bool kHasTypes = kHas<ObservationType, Env>&& kHas<ActionType, Env>;
+
+// Stands in for a faulty environment, so that its one message is not followed by others.
+struct Placeholder {
+  using Observation = Reals<1>;
+  using Action = Choice<2>;
+  Observation reset(const Task& task, Rng& rng);
+  Step<Observation> step(const Action& action, Rng& rng);
+};
+
+}  // namespace detail
+
+template <class Env>
+inline constexpr bool kHasStartObservation = detail::kHas<detail::StartCall, Env>;
+
+// The types of an environment that only a learner sees: a robot has no reset() or step().
+template <class Env>
+struct EnvironmentTypes {
+  static_assert(
+      detail::kHas<detail::ObservationType, Env>,
+      "the environment needs `using Observation =` rung::Reals<n> or rung::Symbols<cells, kinds>");
+  static_assert(detail::kHas<detail::ActionType, Env>,
+                "the environment needs `using Action =` rung::Choice<count> or rung::Reals<n>");
+  using Checked = std::conditional_t<detail::kHasTypes<Env>, Env, detail::Placeholder>;
+  using Observation = typename Checked::Observation;
+  using Action = typename Checked::Action;
+};
+
+// The same for an environment that rung runs.
+template <class Env>
+struct RunnableEnvironment : EnvironmentTypes<Env> {
+  static_assert(!detail::kHasTypes<Env> || detail::kHas<detail::ResetCall, Env>,
+                "the environment needs `Observation reset(const rung::Task&, rung::Rng&)`");
+  static_assert(!detail::kHasTypes<Env> || detail::kHas<detail::StepCall, Env>,
+                "the environment needs `rung::Step<Observation> step(const Action&, rung::Rng&)`");
+};
+
+}  // namespace rung

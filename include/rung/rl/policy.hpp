@@ -1,0 +1,38 @@
+// All that it takes to act: shapes, weights and the normaliser. A policy owns none of them, so
+// they can be a learner's own or constants in flash.
+#pragma once
+
+#include "rung/rl/network.hpp"
+#include "rung/rl/normaliser.hpp"
+
+namespace rung {
+
+// The weights are the network's, then for real actions the log of each one's standard deviation.
+// The network gives a score for each choice, or each real action's mean; then perhaps the value.
+struct PolicyShape {
+  Signal observation;
+  Signal action;
+  NetworkShape layers;
+  bool has_value = false;
+
+  constexpr bool discrete() const { return action.kinds > 0; }
+  constexpr int action_outputs() const { return discrete() ? action.kinds : action.size; }
+  constexpr int outputs() const { return action_outputs() + (has_value ? 1 : 0); }
+  constexpr Network network() const { return {observation, layers, outputs()}; }
+  constexpr Block log_sd() const { return {network().end(), discrete() ? 0 : action.size, 1}; }
+  constexpr int weight_count() const { return log_sd().end(); }
+
+  Status check() const;
+  // Lists the sizes as stored values, for files that describe themselves.
+  void fields(Archive& archive);
+};
+
+struct Policy {
+  PolicyShape shape;
+  Span<const float> weights;
+  Normaliser normaliser;
+
+  Status check() const;
+};
+
+}  // namespace rung

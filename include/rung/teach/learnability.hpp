@@ -1,0 +1,52 @@
+// `learnability` (Rutherford et al., 2024): prefers tasks that the learner sometimes solves.
+// Each episode's task is drawn in proportion to p (1 - p) + floor, where p is the task's success
+// rate. The original measures p with extra rollouts; here it is a running average, from 0, over
+// the training episodes.
+#pragma once
+
+#include "rung/teach/storage.hpp"
+
+namespace rung {
+
+struct LearnabilityConfig : TeacherConfig {
+  float rate = 0.1F;
+  float floor = 0.03F;
+
+  template <class Visit>
+  void settings(Visit&& visit) {
+    visit(Setting{"rate", 1e-6F, 1, "weight of the newest episode in a success rate"}, rate);
+    visit(Setting{"floor", 0, 1000, "weight of a task that is never or always solved"}, floor);
+  }
+
+  float weight(float success_rate) const { return success_rate * (1.0F - success_rate) + floor; }
+};
+
+class LearnabilityCore : public Teacher {
+ public:
+  static constexpr TeacherTraits kTraits{"learnability", kFiniteSpaces};
+  using Config = LearnabilityConfig;
+
+  Span<const float> success_rates() const { return success_rates_; }
+
+ protected:
+  struct Buffers {
+    Span<float> success_rates;
+    constexpr Buffers(Arena& arena, const TeacherSize& size)
+        : success_rates(arena.take<float>(size.tasks)) {}
+  };
+
+  ~LearnabilityCore() = default;
+  void start(const Config& config, const Buffers& buffers);
+  void weigh(Span<float> weights) const override;
+  void on_record(const Lesson& lesson, const Episode& episode) override;
+  void own_fields(Archive& archive) override { archive.array(success_rates_); }
+
+ private:
+  Config config_;
+  Span<float> success_rates_;
+};
+
+template <class Space>
+using Learnability = Owning<LearnabilityCore, Space>;
+
+}  // namespace rung

@@ -1,0 +1,25 @@
+// `random`: a random task, held for several updates. The MM-ACL paper's baseline.
+#pragma once
+
+#include "rung/teach/holding.hpp"
+
+namespace rung {
+
+class RandomCore : public HoldingTeacher {
+ public:
+  static constexpr TeacherTraits kTraits{"random", kAnySpace};
+  using Config = HoldingConfig;
+
+ protected:
+  ~RandomCore() = default;
+  void start(const Config& config, const Buffers& /*buffers*/) { start_holding(config); }
+  Status on_update(const Report& /*report*/) override {
+    if (count_update()) choose_again();
+    return {};
+  }
+};
+
+template <class Space>
+using Random = Owning<RandomCore, Space>;
+
+}  // namespace rung

@@ -1,0 +1,86 @@
+// One learner's life under one teacher: training, the measure, and the budget. In meta-training
+// it also validates, as in the MM-ACL paper's Algorithm 1.
+//
+// Every evaluation draws from a stream of its own, made from the seed and the step count, so
+// measuring more or less often never changes the training.
+#pragma once
+
+#include "rung/train/problem.hpp"
+#include "rung/train/record.hpp"
+#include "rung/train/student.hpp"
+
+namespace rung {
+
+// Random tasks are tried before and after each hold. These episodes are not part of the budget:
+// they are spent only to make a model.
+struct Validation {
+  static constexpr int kMostTasks = 16;
+  int tasks = 0;  // 0 for no validation.
+  int episodes = 8;
+  int hold_updates = 4;
+};
+
+// An unsolved lifetime gives all that it used as its cost.
+struct LifetimeResult {
+  std::uint64_t seed = 0;
+  bool solved = false;
+  std::uint64_t episodes_to_solve = 0;
+  std::uint64_t steps_to_solve = 0;
+  float final_score = 0.0F;
+  std::uint64_t episodes = 0;
+  std::uint64_t steps = 0;
+};
+
+class Lifetime final : private Listener {
+ public:
+  // All of these must outlive it. The teacher's target, if it has one, is what is measured.
+  Status init(const Problem& problem, Student& student, Teacher& teacher, std::uint64_t seed,
+              Recorder* recorder = nullptr, const Validation& validation = {});
+
+  bool finished() const;
+  Status step();
+  Status run();
+
+  // The measure, now. It does not count towards solving.
+  Status score(float& result);
+  // The measure's mean return on any one task.
+  Status score(const Task& task, float& result);
+  Status result(LifetimeResult& out);
+
+  // Training episodes and steps, and those run to give the teacher trajectories.
+  std::uint64_t episodes() const { return episodes_; }
+  std::uint64_t steps() const { return student_->steps() + trajectory_steps_; }
+
+  // The student's and the teacher's fields are included.
+  void fields(Archive& archive);
+
+ private:
+  Status on_episode(const Lesson& lesson, const Episode& episode) override;
+  Status on_update(Report& report) override;
+  Status note(const Event& event);
+  Status measure_if_due();
+  Status start_validation();
+  Status finish_validation();
+  Status validate(const Task& task, float& result);
+
+  const Problem* problem_ = nullptr;
+  Student* student_ = nullptr;
+  Teacher* teacher_ = nullptr;
+  Recorder* recorder_ = nullptr;
+  std::uint64_t seed_ = 0;
+  bool initialised_ = false;
+
+  std::uint64_t episodes_ = 0;
+  std::uint64_t trajectory_steps_ = 0;
+  std::uint64_t updates_ = 0;
+  std::uint64_t measures_ = 0;
+  bool solved_ = false;
+  std::uint64_t episodes_to_solve_ = 0;
+  std::uint64_t steps_to_solve_ = 0;
+
+  Validation validation_;
+  Rng validation_rng_;
+  std::array<Event, Validation::kMostTasks> validations_{};
+};
+
+}  // namespace rung

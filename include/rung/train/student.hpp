@@ -1,0 +1,30 @@
+// A learner in its environment, with their types hidden, so that lifetimes and meta-training are
+// compiled once for all environments.
+#pragma once
+
+#include "rung/train/evaluation.hpp"
+#include "rung/train/listener.hpp"
+
+namespace rung {
+
+class Student {
+ public:
+  // One step of training in each environment.
+  virtual Status step(Teacher& teacher, Listener& listener) = 0;
+  // Changes nothing that training depends on.
+  virtual Status evaluate(const Task& task, const Trial& trial, Rng& rng, Evaluation& result) = 0;
+  // Refuses a teacher whose needs it cannot meet.
+  virtual Status check(const Needs& needs) const = 0;
+  virtual void fields(Archive& archive) = 0;
+  // Empty if the student has none.
+  virtual Policy policy() const { return {}; }
+
+  std::uint64_t steps() const { return steps_taken; }
+
+ protected:
+  ~Student() = default;
+
+  std::uint64_t steps_taken = 0;
+};
+
+}  // namespace rung

@@ -1,0 +1,23 @@
+#include "rung/math/moments.hpp"
+
+#include <algorithm>
+
+namespace rung {
+
+void RunningMoments::add(Span<const float> sample) {
+  count_ = std::min(count_ + 1, kLongestMemory);
+  const float weight = 1.0F / static_cast<float>(count_);
+  for (int i = 0; i < sample.size(); ++i) {
+    const float distance = sample[i] - mean_[i];
+    mean_[i] += weight * distance;
+    variance_[i] += weight * (distance * (sample[i] - mean_[i]) - variance_[i]);
+  }
+}
+
+void RunningMoments::fields(Archive& archive) {
+  archive.field(count_, 0, kLongestMemory);
+  archive.array(mean_);
+  for (float& variance : variance_) archive.expect(archive.field(variance) >= 0.0F);
+}
+
+}  // namespace rung

@@ -1,0 +1,59 @@
+#include "rung/rl/micro_batch.hpp"
+
+namespace rung {
+
+void MicroBatch::gather(const Rollout& rollout, Span<const int> sequences, AdvantageScale scale,
+                        int value_row) {
+  sequence_count_ = sequences.size();
+  if (state_size_ > 0) {
+    place_sequences(rollout, sequences);
+  } else {
+    place_steps(rollout, sequences);
+  }
+  for (int i = 0; i < size_; ++i) {
+    const int step = value_rows_[i];
+    value_rows_[i] = value_row;
+    decisions_.copy(i, rollout.decisions(), step);
+    decisions_.values[i] += rollout.advantage(step);
+    advantages_[i] = (rollout.advantage(step) - scale.shift) * scale.factor;
+  }
+}
+
+void MicroBatch::place_sequences(const Rollout& rollout, Span<const int> sequences) {
+  size_ = 0;
+  int longest = 0;
+  for (int lane = 0; lane < sequence_count_; ++lane) {
+    const int first = sequences[lane];
+    states().column(lane).copy_from(rollout.state_before(first));
+    for (int time = 0, step = first; time < sequence_length_; ++time) {
+      const int column = time * sequence_count_ + lane;
+      decisions_.inputs.set(column,
+                            {rollout.decisions().inputs.at(step == kNoStep ? first : step), 1});
+      if (step == kNoStep) continue;
+      longest = std::max(longest, time + 1);
+      columns_[size_] = column;
+      value_rows_[size_++] = step;
+      step = rollout.successor(step);
+    }
+  }
+  column_count_ = longest * sequence_count_;
+}
+
+void MicroBatch::place_steps(const Rollout& rollout, Span<const int> steps) {
+  size_ = steps.size();
+  column_count_ = 0;
+  for (int i = 0; i < size_; ++i) {
+    const int step = value_rows_[i] = steps[i];
+    int alone = 0;
+    int& known = rollout.has_twins() ? column_of_twin_[rollout.twin(step)] : alone;
+    if (known == 0) {
+      decisions_.inputs.set(column_count_, {rollout.decisions().inputs.at(step), 1});
+      known = ++column_count_;
+    }
+    columns_[i] = known - 1;
+  }
+  if (!rollout.has_twins()) return;
+  for (const int step : steps) column_of_twin_[rollout.twin(step)] = 0;
+}
+
+}  // namespace rung

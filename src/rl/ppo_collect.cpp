@@ -1,0 +1,117 @@
+// The calls that fill a learner's rollout. While an update is due they touch nothing that learn()
+// uses, which is what lets them interrupt it.
+#include "rung/rl/ppo_core.hpp"
+
+namespace rung {
+
+Status PpoCore::check_environments(int first, int count) const {
+  RUNG_TRY(require(initialised_, Code::not_initialised, "the learner"));
+  return require(first >= 0 && count >= 1 && count <= size_.environments - first,
+                 Code::out_of_range, "the environment's number");
+}
+
+Status PpoCore::act(int first, ObservationBatch observations, void* actions) {
+  RUNG_TRY(check_environments(first, observations.count));
+  RUNG_TRY(check_observations(size_.observation, observations));
+  const bool collecting = !update_due();
+  const bool measuring =
+      collecting && config_.normalise_observations && size_.observation.kinds == 0;
+  for (int i = 0; i < observations.count; ++i) {
+    const int environment = first + i;
+    if (parts_.pending[environment] != kIdle) {
+      // The last outcome never came, so this step does not follow the one before.
+      if (collecting) interrupt_trajectory(environment, false);
+      latest_state(environment).copy_from(parts_.actor.state(environment));
+    }
+    parts_.pending[environment] = collecting ? kRecorded : kUnrecorded;
+    if (measuring) {
+      const int size = size_.observation.size;
+      parts_.moments.add({static_cast<const float*>(observations.data) + i * size, size});
+    }
+  }
+  if (cache_stale_.load(std::memory_order_acquire)) {
+    cache_stale_.store(false, std::memory_order_relaxed);
+    parts_.actor.forget();
+  }
+  const bool on_copy = acting_on_copy_.load(std::memory_order_acquire);
+  parts_.actor.decide(on_copy ? parts_.acting_copy : parts_.weights, normaliser(), first,
+                      observations, &action_rng_, actions);
+  return {};
+}
+
+Status PpoCore::observe(int environment, const Outcome& outcome, std::uint64_t lesson) {
+  RUNG_TRY(check_environments(environment, 1));
+  RUNG_TRY(
+      require(parts_.pending[environment] != kIdle, Code::wrong_order, "observe() without act()"));
+  RUNG_TRY(require(is_usable(outcome.reward), Code::not_finite, "the reward"));
+  RUNG_TRY(check_observations(size_.observation, {outcome.observation, 1}));
+
+  Rollout& rollout = parts_.rollout;
+  const bool recorded = parts_.pending[environment] == kRecorded && !update_due();
+  parts_.pending[environment] = kIdle;
+  if (recorded) {
+    rollout.append(environment, parts_.actor.decisions(), latest_state(environment), outcome.reward,
+                   lesson);
+    parts_.latest.set(environment, {outcome.observation, 1});
+  }
+  latest_state(environment).copy_from(parts_.actor.state(environment));
+  if (recorded && outcome.terminated) {
+    rollout.close(environment, 0.0F, true);
+  } else if (recorded && outcome.truncated) {
+    interrupt_trajectory(environment, true);
+  }
+  if (outcome.terminated || outcome.truncated) forget_episode(environment);
+
+  if (recorded && rollout.full()) {
+    for (int other = 0; other < size_.environments; ++other) {
+      interrupt_trajectory(other, false);
+      if (parts_.pending[other] == kRecorded) parts_.pending[other] = kUnrecorded;
+    }
+    update_due_.store(true, std::memory_order_release);
+  }
+  return {};
+}
+
+Status PpoCore::abandon(int environment) {
+  RUNG_TRY(check_environments(environment, 1));
+  if (!update_due()) interrupt_trajectory(environment, false);
+  parts_.pending[environment] = kIdle;
+  forget_episode(environment);
+  return {};
+}
+
+Status PpoCore::value(const void* observation, float& result) {
+  RUNG_TRY(check_environments(0, 1));
+  RUNG_TRY(check_observations(size_.observation, {observation, 1}));
+  parts_.asking_probe.state.fill(0.0F);
+  result = probe_value(parts_.asking_probe, observation);
+  return {};
+}
+
+Span<float> PpoCore::latest_state(int environment) const {
+  return parts_.latest_states.row(environment, 2 * size_.lstm_units);
+}
+
+float PpoCore::probe_value(const Probe& probe, const void* observation) const {
+  probe.input.set(0, {observation, 1});
+  if (!probe.input.symbolic()) normaliser().apply(probe.input.reals(0));
+  const PpoLoss& loss = parts_.update.loss();
+  const Matrix state{probe.state.data(), probe.state.size(), 1};
+  return loss.critic().forward(parts_.weights, {probe.input.at(0), 1}, state, probe.scratch)(
+      loss.value_row(), 0);
+}
+
+// A time limit or the end of a rollout is not a failure: the critic stands in for the rest.
+void PpoCore::interrupt_trajectory(int environment, bool episode_ended) {
+  if (!parts_.rollout.is_open(environment)) return;
+  parts_.observing_probe.state.copy_from(latest_state(environment));
+  const float rest = probe_value(parts_.observing_probe, parts_.latest.at(environment));
+  parts_.rollout.close(environment, config_.discount * rest, episode_ended);
+}
+
+void PpoCore::forget_episode(int environment) {
+  parts_.actor.state(environment).fill(0.0F);
+  latest_state(environment).fill(0.0F);
+}
+
+}  // namespace rung

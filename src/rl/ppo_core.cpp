@@ -1,0 +1,149 @@
+// A learner's life: starting, learning and saving. ppo_collect.cpp has acting and observing.
+#include "rung/rl/ppo_core.hpp"
+
+#include <cmath>
+
+namespace rung {
+namespace {
+
+constexpr Status kNotInitialised{Code::not_initialised, "the learner"};
+
+void initialise(const Network& network, const PpoConfig& config, Span<float> weights, Rng& rng) {
+  if (network.recurrent()) network.memory.initialise(weights, rng);
+  if (config.initialisation == Initialisation::uniform) {
+    network.body.initialise(weights, rng);
+    network.head.initialise(weights, rng);
+    return;
+  }
+  for (const Dense& layer : network.body.layers()) {
+    const bool over_symbols = layer.bias.size() == 0;
+    const float sd = 1.0F / std::sqrt(static_cast<float>(layer.inputs()));
+    layer.weights.fill_normal(weights, over_symbols ? config.symbol_weight_sd : sd, rng);
+  }
+  network.head.weights.fill_normal(weights, config.head_weight_sd, rng);
+}
+
+}  // namespace
+
+PpoCore::PpoCore() = default;
+
+Status PpoCore::init(const PpoConfig& config, const PpoSize& size, Memory memory) {
+  RUNG_TRY(size.check());
+  RUNG_TRY(check_settings(config));
+  RUNG_TRY(require(memory.data != nullptr && memory.bytes >= memory_bytes(size), Code::too_small,
+                   "the learner's memory"));
+  size_ = size;
+  config_ = config;
+  Arena arena(memory);
+  parts_.take(arena, size);
+  parts_.rollout.clear();
+  parts_.update.seed(config.seed);
+  action_rng_ = Rng(config.seed, Stream::actions);
+  initialise_weights();
+  updates_ = 0;
+  update_due_ = acting_on_copy_ = cache_stale_ = false;
+  initialised_ = true;
+  return {};
+}
+
+void PpoCore::initialise_weights() {
+  const PpoLoss& loss = parts_.update.loss();
+  Rng rng(config_.seed, Stream::weights);
+  initialise(loss.policy(), config_, parts_.weights, rng);
+  if (!loss.shared()) initialise(loss.critic(), config_, parts_.weights, rng);
+  loss.log_sd().in(parts_.weights).flat().fill(std::log(config_.initial_action_sd));
+}
+
+Status PpoCore::learn(int slices) {
+  if (!initialised_) return kNotInitialised;
+  if (!update_due() || slices < 1) return {};
+  PpoUpdate& update = parts_.update;
+  if (update.done()) {
+    parts_.acting_copy.copy_from(parts_.weights.first(parts_.acting_copy.size()));
+    acting_on_copy_.store(size_.interruptible);
+    update.begin();
+  }
+  Status status;
+  for (; slices > 0 && !update.done(); --slices) {
+    status = update.advance(config_, parts_.rollout, parts_.weights);
+  }
+  if (update.done()) {
+    finish_update();
+  } else if (!size_.interruptible) {
+    cache_stale_.store(true);
+  }
+  return status;
+}
+
+void PpoCore::finish_update() {
+  acting_on_copy_.store(false);
+  cache_stale_.store(true);
+  parts_.rollout.clear();
+  ++updates_;
+  update_due_.store(false);
+}
+
+Status PpoCore::reconfigure(const PpoConfig& config) {
+  if (!initialised_) return kNotInitialised;
+  RUNG_TRY(check_settings(config));
+  RUNG_TRY(require(parts_.update.done(), Code::wrong_order, "reconfigure() during an update"));
+  RUNG_TRY(require(config.normalise_observations == config_.normalise_observations,
+                   Code::unsupported, "changing normalise_observations"));
+  config_ = config;
+  return {};
+}
+
+Normaliser PpoCore::normaliser() const {
+  // Until there is a spread to divide by, observations pass as they are.
+  if (!config_.normalise_observations || parts_.moments.count() < 2) return {};
+  return {parts_.moments.mean(), parts_.moments.variance()};
+}
+
+Policy PpoCore::policy() const {
+  if (!initialised_) return {};
+  return {size_.policy(), parts_.weights.first(parts_.update.loss().log_sd().end()), normaliser()};
+}
+
+Status PpoCore::set_weights(Span<const float> weights) {
+  if (!initialised_) return kNotInitialised;
+  RUNG_TRY(
+      require(weights.size() == parts_.weights.size(), Code::wrong_size, "the list of weights"));
+  RUNG_TRY(require(all_usable(weights), Code::not_finite, "a weight"));
+  RUNG_TRY(require(!update_due(), Code::wrong_order, "set_weights() during an update"));
+  parts_.weights.copy_from(weights);
+  parts_.rollout.clear();
+  for (std::uint8_t& pending : parts_.pending) pending = pending == kIdle ? kIdle : kUnrecorded;
+  cache_stale_.store(true);
+  return {};
+}
+
+void PpoCore::fields(Archive& archive) {
+  archive.guard(initialised_);
+  if (!initialised_) return;
+  archive.label("ppo");
+  for (const int width : size_.hidden.of) archive.shape(width);
+  archive.shape(static_cast<int>(size_.activation));
+  archive.shape(size_.sequence_length());
+  archive.shape(config_.normalise_observations ? 1 : 0);
+  archive.array(parts_.weights);
+  parts_.moments.fields(archive);
+  archive.array(parts_.acting_copy);
+  action_rng_.fields(archive);
+  archive.field(updates_);
+  parts_.actor.fields(archive);
+  archive.array(parts_.pending, kRecorded);
+  parts_.latest.fields(archive);
+  archive.array(parts_.latest_states);
+
+  bool due = update_due();
+  const bool stored_due = archive.field(due);
+  const bool under_way = parts_.update.fields(archive, size_.rollout_steps);
+  archive.expect(stored_due || !under_way);
+  parts_.rollout.fields(archive, !stored_due);
+  if (archive.loading()) {
+    update_due_ = stored_due;
+    acting_on_copy_ = under_way && size_.interruptible;
+  }
+}
+
+}  // namespace rung

@@ -1,0 +1,85 @@
+#include "rung/teach/registry.hpp"
+
+#include <type_traits>
+
+#include "rung/teach/bandit.hpp"
+#include "rung/teach/learnability.hpp"
+#include "rung/teach/manual.hpp"
+#include "rung/teach/random.hpp"
+#include "rung/teach/target.hpp"
+#include "rung/teach/uniform.hpp"
+
+namespace rung {
+namespace {
+
+template <class Config, class = void>
+constexpr bool kTakesModel = false;
+template <class Config>
+constexpr bool kTakesModel<Config, std::void_t<decltype(Config::model)>> = true;
+
+template <class Core>
+struct Factory {
+  using Built = Borrowing<Core>;
+  using Config = typename Built::Config;
+
+  static TeacherSize size_of(const TeacherRequest& request) {
+    TeacherSize size = Built::default_size(request.space);
+    if (request.capacity != 0) size.capacity = request.capacity;
+    size.open_lessons = request.open_lessons;
+    return size;
+  }
+
+  static Status measure(const TeacherRequest& request, std::size_t& bytes) {
+    const TeacherSize size = size_of(request);
+    RUNG_TRY(size.check());
+    bytes = kAlignment + sizeof(Built) + Built::memory_bytes(size);
+    return {};
+  }
+
+  static Status create(const TeacherRequest& request, Memory memory, Teacher*& teacher) {
+    Config config;
+    static_cast<TeacherConfig&>(config) = request;
+    for (const NamedValue& named : request.settings) RUNG_TRY(set_setting(config, named));
+    if constexpr (kTakesModel<Config>) config.model = request.model;
+
+    std::size_t bytes = 0;
+    RUNG_TRY(measure(request, bytes));
+    RUNG_TRY(require(memory.data != nullptr && memory.bytes >= bytes, Code::too_small,
+                     "the teacher's memory"));
+    Built& built = Arena(memory).take<Built>(1)[0];
+    const TeacherSize size = size_of(request);
+    RUNG_TRY(built.init(config, request.space, size, {&built + 1, Built::memory_bytes(size)}));
+    teacher = &built;
+    return {};
+  }
+
+  static void list_settings(SettingList& list) { list.add_all(Config()); }
+};
+
+template <class Core>
+constexpr TeacherKind kind(const char* summary) {
+  return {&Core::kTraits, summary, Factory<Core>::measure, Factory<Core>::create,
+          Factory<Core>::list_settings};
+}
+
+constexpr TeacherKind kKinds[] = {
+    kind<TargetCore>("the target only, with no curriculum"),
+    kind<RandomCore>("a random task, held for several updates"),
+    kind<UniformCore>("a random task for each episode"),
+    kind<ManualCore>("a list of stages, left by count or by success rate"),
+    kind<BanditCore>("the task whose return changes fastest"),
+    kind<LearnabilityCore>("tasks that the learner sometimes solves"),
+};
+
+}  // namespace
+
+Span<const TeacherKind> teacher_kinds() { return kKinds; }
+
+const TeacherKind* find_teacher(std::string_view name) {
+  for (const TeacherKind& candidate : kKinds) {
+    if (name == candidate.traits->name) return &candidate;
+  }
+  return nullptr;
+}
+
+}  // namespace rung
