@@ -55,6 +55,7 @@ LIBRARY_FLAGS := -fno-exceptions -fno-rtti -fno-math-errno -Wdouble-promotion
 TEST_FLAGS = -Itests $(CATCH2_FLAGS)
 FLAGS = $(OPTIMISE)
 $(call objects,$(LIBRARY_SOURCES)): FLAGS = $(OPTIMISE) $(LIBRARY_FLAGS)
+$(call objects,$(HOST_SOURCES)): FLAGS = $(subst -O3,-O2,$(OPTIMISE))
 $(call objects,$(TEST_SOURCES)): FLAGS = $(TEST_OPTIMISE) $(TEST_FLAGS)
 LINK = $(call say,link) mkdir -p $(@D); $(CXX) $(CXXFLAGS) $(LDFLAGS) $^ -pthread -o $@
 

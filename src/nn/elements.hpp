@@ -16,6 +16,11 @@ void flow(Node* input, const Contribution& contribution) {
   if (input->needs_gradient()) as_array(input->gradient_sum().flat()) += contribution;
 }
 
+// The backward rule of a loss that saved its slope at each element of its input.
+inline void scale_saved_slopes(Node& y) {
+  flow(y.inputs[0], y.gradient_data[0] * as_array(Span(y.saved, y.inputs[0]->value.size())));
+}
+
 // Through tanh, which Eigen computes without the C library.
 template <class Array>
 auto logistic(const Array& x) {

@@ -5,16 +5,6 @@
 namespace rung {
 namespace {
 
-Var record_error(const char* name, Var x, Span<const float> targets, Node::Backward backward) {
-  const Var y = x.tape->record(name, x.value().size() == targets.size(), 1, 1, {x}, backward);
-  if (y) y.node->data[0] = targets.data();
-  return y;
-}
-
-auto targets_of(const Node& y) {
-  return as_array(Span(static_cast<const float*>(y.data[0]), y.inputs[0]->value.size()));
-}
-
 // Columns here are a few actions high, too short for Eigen's vectors.
 float column_total(ConstMatrix matrix, int col) {
   float total = 0.0F;
@@ -93,23 +83,36 @@ Var entropy(Var log_probabilities) {
 }
 
 Var squared_error(Var x, Span<const float> targets) {
-  const Var result = record_error("an input of squared_error", x, targets, [](Node& y) {
-    flow(y.inputs[0], 2.0F * y.gradient_data[0] * (values(y.inputs[0]) - targets_of(y)));
-  });
-  if (result) values(result)[0] = (values(x) - as_array(targets)).square().sum();
+  float* saved = x.tape->scratch(targets.size());
+  const Var result = x.tape->record("an input of squared_error", x.value().size() == targets.size(),
+                                    1, 1, {x}, scale_saved_slopes);
+  if (!result) return result;
+  result.node->saved = saved;
+  auto slopes = as_array(Span(saved, targets.size()));
+  slopes = 2.0F * (values(x) - as_array(targets));
+  values(result)[0] = 0.25F * slopes.square().sum();
   return result;
 }
 
-Var logistic_error(Var x, Span<const float> targets) {
-  const Var result = record_error("an input of logistic_error", x, targets, [](Node& y) {
-    // Not through tanh, which would round away the small probabilities that this loss is for.
-    const auto probability = (1.0F + (-values(y.inputs[0])).min(80.0F).exp()).inverse();
-    flow(y.inputs[0], y.gradient_data[0] * (probability - targets_of(y)));
-  });
+Var logistic_error(Var x, Span<const float> targets, Span<const float> trials) {
+  const int count = x.value().size();
+  const bool fits = targets.size() == count && (trials.empty() || trials.size() == count);
+  float* saved = x.tape->scratch(count);
+  const Var result =
+      x.tape->record("an input of logistic_error", fits, 1, 1, {x}, scale_saved_slopes);
   if (!result) return result;
+  result.node->saved = saved;
+  auto slopes = as_array(Span(saved, count));
+  if (trials.empty()) {
+    slopes.setOnes();
+  } else {
+    slopes = as_array(trials);
+  }
   const auto logits = values(x);
-  values(result)[0] =
-      (logits.max(0.0F) - logits * as_array(targets) + (1.0F + (-logits.abs()).exp()).log()).sum();
+  const auto softplus = logits.max(0.0F) + (1.0F + (-logits.abs()).exp()).log();
+  values(result)[0] = (slopes * softplus - logits * as_array(targets)).sum();
+  // Not through tanh, which would round away the small probabilities that this loss is for.
+  slopes = slopes / (1.0F + (-logits).min(80.0F).exp()) - as_array(targets);
   return result;
 }
 

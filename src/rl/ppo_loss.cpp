@@ -12,10 +12,8 @@ Var clipped_surrogate(Var log_probabilities, Span<const float> old_log_probabili
   const int count = log_probabilities.value().size();
   const bool fits = old_log_probabilities.size() == count && advantages.size() == count;
   float* saved = tape.scratch(count);
-  const Var result =
-      tape.record("an input of clipped_surrogate", fits, 1, 1, {log_probabilities}, [](Node& y) {
-        flow(y.inputs[0], y.gradient_data[0] * as_array(Span(y.saved, y.inputs[0]->value.size())));
-      });
+  const Var result = tape.record("an input of clipped_surrogate", fits, 1, 1, {log_probabilities},
+                                 scale_saved_slopes);
   if (!result) return result;
   result.node->saved = saved;
 
@@ -25,10 +23,13 @@ Var clipped_surrogate(Var log_probabilities, Span<const float> old_log_probabili
   ratio = log_ratio.exp();
   kl += (ratio - 1.0F - log_ratio).sum();
   const auto plain = ratio * as_array(advantages);
-  const auto clipped = ratio.max(1.0F - clip_range).min(1.0F + clip_range) * as_array(advantages);
-  values(result)[0] = -plain.min(clipped).sum();
+  const auto clipped_ratio = ratio.max(1.0F - clip_range).min(1.0F + clip_range);
+  // Exactly zero inside the range. The difference of two products is not, once they are fused.
+  const auto excess = (ratio - clipped_ratio) * as_array(advantages);
+  values(result)[0] = (excess.max(0.0F) - plain).sum();
   // What is saved becomes the slope: -r A, or nothing where the clipped term is the lower.
-  ratio = where_positive(plain, plain - clipped) - plain;
+  ratio = where_positive(ratio, excess) - ratio;
+  ratio *= as_array(advantages);
   return result;
 }
 

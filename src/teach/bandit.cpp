@@ -35,7 +35,7 @@ void BanditCore::start(const Config& config, const Buffers& buffers) {
   memory_ = buffers;
   memory_.scores = buffers.scores.first(space().tasks * (config.window_scores + 1));
   sample_progress();
-  start_holding(config);
+  start_holding(config.hold_updates);
 }
 
 void BanditCore::weigh(Span<float> weights) const {

@@ -2,8 +2,8 @@
 
 namespace rung {
 
-void HoldingTeacher::start_holding(const HoldingConfig& config) {
-  hold_updates_ = config.hold_updates;
+void HoldingTeacher::start_holding(int hold_updates) {
+  hold_updates_ = hold_updates;
   choose_again();
 }
 

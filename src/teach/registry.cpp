@@ -5,6 +5,8 @@
 #include "rung/teach/bandit.hpp"
 #include "rung/teach/learnability.hpp"
 #include "rung/teach/manual.hpp"
+#include "rung/teach/mmacl.hpp"
+#include "rung/teach/mmacl_paper.hpp"
 #include "rung/teach/random.hpp"
 #include "rung/teach/target.hpp"
 #include "rung/teach/uniform.hpp"
@@ -41,6 +43,7 @@ struct Factory {
     static_cast<TeacherConfig&>(config) = request;
     for (const NamedValue& named : request.settings) RUNG_TRY(set_setting(config, named));
     if constexpr (kTakesModel<Config>) config.model = request.model;
+    if constexpr (std::is_same_v<Config, MmAclPaperConfig>) config.explorer = request.explorer;
 
     std::size_t bytes = 0;
     RUNG_TRY(measure(request, bytes));
@@ -69,6 +72,8 @@ constexpr TeacherKind kKinds[] = {
     kind<ManualCore>("a list of stages, left by count or by success rate"),
     kind<BanditCore>("the task whose return changes fastest"),
     kind<LearnabilityCore>("tasks that the learner sometimes solves"),
+    kind<MmAclCore>("a mixture from a meta-trained model of whole lifetimes"),
+    kind<MmAclPaperCore>("MM-ACL as published: the most predicted progress on the target"),
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "rung/teach/task_space.hpp"
 
+#include <algorithm>
+
 #include "rung/core/finite.hpp"
 
 namespace rung {
@@ -37,6 +39,24 @@ Task TaskSpace::task(int index) const {
   Task result = Task::at(contexts.row(index, dims));
   result.index = index;
   return result;
+}
+
+Task TaskSpace::random_task(Rng& rng) const {
+  if (finite()) return task(rng.below(tasks));
+  Task point;
+  for (int dim = 0; dim < dims; ++dim)
+    point.context[dim] = std::min(from_unit(dim, rng.uniform()), high[dim]);
+  return point;
+}
+
+TaskSpace TaskSpace::with_own_bounds(Span<float> lowest, Span<float> highest) const {
+  lowest.copy_from(kind == SpaceKind::instances ? contexts.first(dims) : low);
+  highest.copy_from(kind == SpaceKind::instances ? contexts.first(dims) : high);
+  for (int i = 0; i < contexts.size(); ++i) {
+    lowest[i % dims] = std::min(lowest[i % dims], contexts[i]);
+    highest[i % dims] = std::max(highest[i % dims], contexts[i]);
+  }
+  return {*this, lowest, highest, contexts};
 }
 
 }  // namespace rung

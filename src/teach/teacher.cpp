@@ -63,17 +63,9 @@ void Teacher::start_base(const TeacherTraits& traits, const TeacherConfig& confi
                          const TaskSpace& space, const BaseBuffers& buffers) {
   traits_ = &traits;
   base_ = buffers;
-  const bool instances = space.kind == SpaceKind::instances;
-  base_.low.copy_from(instances ? space.contexts.first(space.dims) : space.low);
-  base_.high.copy_from(instances ? space.contexts.first(space.dims) : space.high);
-  for (int i = 0; i < space.contexts.size(); ++i) {
-    const int dim = i % space.dims;
-    base_.low[dim] = std::min(base_.low[dim], space.contexts[i]);
-    base_.high[dim] = std::max(base_.high[dim], space.contexts[i]);
-  }
+  space_ = space.with_own_bounds(base_.low, base_.high);
   base_.limit_low.copy_from(base_.low);
   base_.limit_high.copy_from(base_.high);
-  space_ = {space, base_.low, base_.high, space.contexts};
   rng_ = Rng(config.seed, Stream::teacher);
   issued_ = 0;
   allowed_count_ = space.tasks;

@@ -18,14 +18,6 @@ Status check_problem(const Problem& problem, const Teacher& teacher) {
   return TaskSpace::instances(problem.test_contexts, teacher.space().dims).check();
 }
 
-Task random_task(const TaskSpace& space, Rng& rng) {
-  if (space.finite()) return space.task(rng.below(space.tasks));
-  Task task;
-  for (int dim = 0; dim < space.dims; ++dim)
-    task.context[dim] = space.from_unit(dim, rng.uniform());
-  return task;
-}
-
 }  // namespace
 
 Status Lifetime::init(const Problem& problem, Student& student, Teacher& teacher,
@@ -54,6 +46,15 @@ bool Lifetime::finished() const {
   const Budget& budget = problem_->budget;
   return (budget.episodes > 0 && episodes_ >= budget.episodes) ||
          (budget.steps > 0 && steps() >= budget.steps) || (budget.stop_when_solved && solved_);
+}
+
+float Lifetime::progress() const {
+  const auto share = [](std::uint64_t spent, std::uint64_t limit) {
+    return limit > 0 ? static_cast<float>(spent) / static_cast<float>(limit) : 0.0F;
+  };
+  if (!initialised_) return 0.0F;
+  return std::max(share(episodes_, problem_->budget.episodes),
+                  share(steps(), problem_->budget.steps));
 }
 
 Status Lifetime::step() {
@@ -168,7 +169,7 @@ Status Lifetime::measure_if_due() {
 Status Lifetime::start_validation() {
   for (Event& event : Span(validations_.data(), validation_.tasks)) {
     event = {EventKind::validation};
-    event.task = random_task(teacher_->space(), validation_rng_);
+    event.task = teacher_->space().random_task(validation_rng_);
     RUNG_TRY(validate(event.task, event.before));
   }
   return {};

@@ -24,12 +24,15 @@ namespace rung {
 // Every whole number up to here is exact in a float.
 inline constexpr float kMaxCount = 16777216.0F;
 
+enum class SettingKind : std::uint8_t { real, whole, list };
+
 struct Setting {
   const char* name;
   float low;
   float high;
   const char* help;
-  const char* choices = nullptr;  // An enum's names in order, as "first|second".
+  const char* choices = nullptr;         // An enum's names in order, as "first|second".
+  SettingKind kind = SettingKind::real;  // SettingList fills this in from the field's type.
 };
 
 // A short list of numbers, such as one for each dimension of a box.
@@ -126,8 +129,12 @@ class SettingList {
 
   template <class Config>
   void add_all(Config config) {
-    config.settings(
-        [&](const Setting& setting, const auto& field) { add(setting, {setting_value(field)}); });
+    config.settings([&](Setting setting, const auto& field) {
+      using Field = std::decay_t<decltype(field)>;
+      if (!std::is_same_v<Field, float>)
+        setting.kind = std::is_same_v<Field, Numbers> ? SettingKind::list : SettingKind::whole;
+      add(setting, {setting_value(field)});
+    });
   }
 
  protected:

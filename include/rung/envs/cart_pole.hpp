@@ -14,6 +14,13 @@ class CartPole {
   static constexpr Box<1> kBounds{{0.05F}, {2.0F}};
   // The half-lengths that SPaCE's authors use.
   static constexpr std::array<float, 3> kThreeLengths{0.3F, 0.4F, 0.5F};
+  // Evenly spaced between the bounds.
+  static constexpr std::array<float, 20> kWideLengths = [] {
+    std::array<float, 20> lengths{};
+    for (int i = 0; i < 20; ++i)
+      lengths[i] = (0.05F * static_cast<float>(19 - i) + 2.0F * static_cast<float>(i)) / 19.0F;
+    return lengths;
+  }();
 
   using State = Reals<4>;        // Position, velocity, angle, angular velocity.
   using Observation = Reals<5>;  // The state, then the context scaled to [-1, 1].

@@ -1,5 +1,5 @@
 // General operations on a tape. Layers add their own in dense.hpp and lstm.hpp.
-// Lists of indices and targets are not copied, and must last until backward() has run.
+// Lists of indices are not copied, and must last until backward() has run.
 #pragma once
 
 #include "rung/nn/tape.hpp"
@@ -39,7 +39,8 @@ Var entropy(Var log_probabilities);
 
 // The sum of (x - target)^2.
 Var squared_error(Var x, Span<const float> targets);
-// The sum of the cross-entropies between sigmoid(x) and targets in [0, 1].
-Var logistic_error(Var x, Span<const float> targets);
+// The sum of the cross-entropies between sigmoid(x) and targets in [0, 1]. With `trials`, each
+// target counts the successes in that many trials instead.
+Var logistic_error(Var x, Span<const float> targets, Span<const float> trials = {});
 
 }  // namespace rung

@@ -20,10 +20,11 @@ class HoldingTeacher : public Teacher {
   ~HoldingTeacher() = default;
 
   // Call last in start(): it makes the first choice.
-  void start_holding(const HoldingConfig& config);
+  void start_holding(int hold_updates);
   // Counts one update. True when the hold is over, and it is time for choose_again().
   bool count_update();
   void choose_again();
+  bool hold_ends_next() const { return updates_held_ + 1 >= hold_updates_; }
   const Task& held_task() const { return held_.task; }
 
   // The choice itself; by default it follows weigh().

@@ -18,7 +18,9 @@ struct LearnabilityConfig : TeacherConfig {
     visit(Setting{"floor", 0, 1000, "weight of a task that is never or always solved"}, floor);
   }
 
-  float weight(float success_rate) const { return success_rate * (1.0F - success_rate) + floor; }
+  constexpr float weight(float success_rate) const {
+    return success_rate * (1.0F - success_rate) + floor;
+  }
 };
 
 class LearnabilityCore : public Teacher {

@@ -12,7 +12,9 @@ class RandomCore : public HoldingTeacher {
 
  protected:
   ~RandomCore() = default;
-  void start(const Config& config, const Buffers& /*buffers*/) { start_holding(config); }
+  void start(const Config& config, const Buffers& /*buffers*/) {
+    start_holding(config.hold_updates);
+  }
   Status on_update(const Report& /*report*/) override {
     if (count_update()) choose_again();
     return {};

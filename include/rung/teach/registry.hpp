@@ -17,6 +17,7 @@ struct TeacherRequest : TeacherConfig {
   int open_lessons = kDefaultOpenLessons;
   Span<const NamedValue> settings;
   const Model* model = nullptr;  // For teachers that are meta-trained.
+  Teacher* explorer = nullptr;   // For mmacl-paper.
 };
 
 struct TeacherKind {

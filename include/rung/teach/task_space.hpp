@@ -7,6 +7,7 @@
 #include <array>
 #include <cstdint>
 
+#include "rung/core/random.hpp"
 #include "rung/core/span.hpp"
 #include "rung/core/status.hpp"
 #include "rung/core/task.hpp"
@@ -49,6 +50,9 @@ struct TaskSpace : SpaceShape {
   bool contains(const Task& candidate) const;
   // Task `index` of a finite space, with its context if it has one.
   Task task(int index) const;
+  Task random_task(Rng& rng) const;
+  // A copy whose bounds, or whose instances' extent, lie in the given lists of `dims` values.
+  TaskSpace with_own_bounds(Span<float> lowest, Span<float> highest) const;
 
   // Between a context value and [0, 1] across the bounds. A dimension without extent is at 0.5.
   float to_unit(int dim, float value) const {
@@ -56,6 +60,28 @@ struct TaskSpace : SpaceShape {
     return width > 0.0F ? (value - low[dim]) / width : 0.5F;
   }
   float from_unit(int dim, float unit) const { return low[dim] + unit * (high[dim] - low[dim]); }
+
+  // The instance nearest a point, among those that `eligible` accepts, with each dimension scaled
+  // by the bounds.
+  template <class Eligible>
+  int nearest_instance(const Task& point, Eligible eligible) const {
+    std::array<float, kMaxTaskDims> scales{};
+    for (int dim = 0; dim < dims; ++dim)
+      scales[dim] = high[dim] > low[dim] ? 1.0F / (high[dim] - low[dim]) : 0.0F;
+    int nearest = -1;
+    float least = 0.0F;
+    for (int index = 0; index < tasks; ++index) {
+      float distance = 0.0F;
+      for (int dim = 0; dim < dims; ++dim) {
+        const float gap = (contexts[index * dims + dim] - point.context[dim]) * scales[dim];
+        distance += gap * gap;
+      }
+      if ((nearest >= 0 && distance >= least) || !eligible(index)) continue;
+      nearest = index;
+      least = distance;
+    }
+    return nearest;
+  }
 };
 
 template <int Count>

@@ -168,7 +168,10 @@ class Teacher {
   Lesson draw_uniform(Rng& rng) const;
   // Turns weights into probabilities over the allowed tasks.
   void normalise(Span<float> weights) const;
-  // Clips a point to the operator's limits.
+  // The operator's limits on a box, and clipping a point to them.
+  std::array<float, 2> limits(int dim) const {
+    return {base_.limit_low[dim], base_.limit_high[dim]};
+  }
   void clip(Task& task) const;
   // Lists the fields of a task of this space.
   void task_fields(Archive& archive, Task& task) const;

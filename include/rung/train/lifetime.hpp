@@ -38,6 +38,8 @@ class Lifetime final : private Listener {
               Recorder* recorder = nullptr, const Validation& validation = {});
 
   bool finished() const;
+  // The share of the budget that is spent.
+  float progress() const;
   Status step();
   Status run();
 

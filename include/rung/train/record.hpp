@@ -4,6 +4,7 @@
 
 #include "rung/core/arena.hpp"
 #include "rung/teach/lesson.hpp"
+#include "rung/teach/task_space.hpp"
 
 namespace rung {
 
@@ -30,6 +31,9 @@ struct LifetimeRecord {
   std::uint64_t seed = 0;
   std::optional<Task> target;
   Span<const Event> events;
+
+  // Refuses tasks outside the space, and numbers that are not usable.
+  Status check(const TaskSpace& space) const;
 };
 
 // Receives a lifetime's events.

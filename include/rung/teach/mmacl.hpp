@@ -1,0 +1,85 @@
+// `mmacl`: our MM-ACL. Like the paper's, it carries a recurrent model of learning progress that
+// was fitted across lifetimes, and costs no extra episodes. Unlike it, it mixes tasks inside each
+// update, by a rule that was tuned for the time that a whole lifetime takes. It needs only the
+// success of each training episode. outcome_model.hpp has the method; MetaTrainer makes the model.
+#pragma once
+
+#include "rung/teach/outcome_model.hpp"
+#include "rung/teach/storage.hpp"
+
+namespace rung {
+
+struct MmAclConfig : TeacherConfig {
+  const Model* model = nullptr;  // Its weights must outlive the teacher.
+  float exploration = 0.0F;
+
+  template <class Visit>
+  void settings(Visit&& visit) {
+    visit(Setting{"exploration", -10, 10,
+                  "sd of noise on the rule, mirrored if negative; 0 when deployed"},
+          exploration);
+  }
+};
+
+// Its capacity is the most LSTM units that a model may have.
+class MmAclCore : public Teacher {
+ public:
+  static constexpr TeacherTraits kTraits{"mmacl", kAnySpace, {}, kDefaultModelUnits};
+  using Config = MmAclConfig;
+
+  // The model's chance of success for each group of tasks.
+  Span<const float> predictions() const { return memory_.predictions; }
+
+ protected:
+  struct Buffers {
+    Span<float> state, scratch, rule;
+    Span<float> outcomes, rates, predictions;
+    Span<float> chances;       // Of each group.
+    Span<float> sizes;         // Each group's allowed tasks; in a box, 1 if any is.
+    Span<std::uint8_t> group;  // Of each task of a finite space.
+
+    constexpr Buffers() = default;
+    constexpr Buffers(Arena& arena, const TeacherSize& size)
+        : Buffers(arena, OutcomeModel({Method::mmacl, size, Context::losses,
+                                       std::min(size.capacity, kMaxModelUnits)})) {}
+    constexpr Buffers(Arena& arena, const OutcomeModel& layout)
+        : state(arena.take<float>(layout.memory.state_size())),
+          scratch(arena.take<float>(layout.scratch_floats(1))),
+          rule(arena.take<float>(layout.rules.rows)),
+          outcomes(arena.take<float>(2 * layout.groups)),
+          rates(arena.take<float>(layout.groups)),
+          predictions(arena.take<float>(layout.groups)),
+          chances(arena.take<float>(layout.groups)),
+          sizes(arena.take<float>(layout.groups)),
+          group(arena.take<std::uint8_t>(layout.shape.space.tasks)) {}
+  };
+
+  ~MmAclCore() = default;
+  static Status check(const Config& config, const TaskSpace& space, const TeacherSize& size);
+  void start(const Config& config, const Buffers& buffers);
+  void weigh(Span<float> weights) const override;
+  Lesson draw(Rng& rng) const override;
+  void on_record(const Lesson& lesson, const Episode& episode) override;
+  void on_operator_change() override;
+  void own_fields(Archive& archive) override;
+
+ private:
+  TaskGroups groups() const;
+  // The part of a cell's side that the operator's limits leave.
+  std::array<float, 2> side(const TaskGroups& cells, int cell, int dim) const;
+  void measure_groups();
+  void tick();
+  void mix();
+
+  OutcomeModel layout_;
+  Span<const float> weights_;
+  Buffers memory_;
+  float exploration_ = 0.0F;
+  std::uint64_t seed_ = 0;
+  int episodes_in_tick_ = 0;
+};
+
+template <class Space, int MostUnits = kDefaultModelUnits>
+using MmAcl = Owning<MmAclCore, Space, MostUnits>;
+
+}  // namespace rung

@@ -1,0 +1,89 @@
+// `mmacl-paper`: Model-Based Meta Automatic Curriculum Learning (Xu et al., 2022), Algorithm 2.
+// Each task is held for k updates. The next one is that from which the model expects the most
+// progress on the target. The teacher keeps no history, only the LSTM's state, and costs no
+// extra episodes. MetaTrainer makes the model.
+#pragma once
+
+#include "rung/teach/holding.hpp"
+#include "rung/teach/progress_model.hpp"
+
+namespace rung {
+
+struct MmAclPaperConfig : TeacherConfig {
+  const Model* model = nullptr;  // Its weights must outlive the teacher.
+  float exploration = 0.0F;
+  // Makes the exploring choices, and hears of every episode. The paper takes ALP-GMM for tasks
+  // with contexts. Without one they are uniform. It is not part of this teacher's checkpoint.
+  Teacher* explorer = nullptr;
+  int candidates = 64;
+  int trajectory_episodes = 2;
+
+  template <class Visit>
+  void settings(Visit&& visit) {
+    visit(Setting{"exploration", 0, 1, "probability of an exploring choice; 0 when deployed"},
+          exploration);
+    visit(
+        Setting{"candidates", 1, 65536, "random points of a box that are scored beside the target"},
+        candidates);
+    visit(Setting{"trajectory_episodes", 1, 1024,
+                  "run for each choice, if the model reads trajectories"},
+          trajectory_episodes);
+  }
+};
+
+// Its capacity is the most LSTM units that a model may have.
+class MmAclPaperCore : public HoldingTeacher {
+ public:
+  static constexpr TeacherTraits kTraits{
+      "mmacl-paper", kAnySpace, {/*target=*/true, /*losses=*/true}, kDefaultModelUnits};
+  using Config = MmAclPaperConfig;
+
+  // The gain in the target's return that the model expects from a hold of `task`.
+  float expected_progress(const Task& task) const;
+  int wanted_trajectories() const override;
+
+ protected:
+  struct Buffers {
+    Span<float> state;
+    Span<float> scratch;
+    Span<float> codes;
+
+    constexpr Buffers() = default;
+    constexpr Buffers(Arena& arena, const TeacherSize& size)
+        : state(arena.take<float>(2 * size.capacity)),
+          scratch(arena.take<float>(ProgressModel({Method::mmacl_paper, size, Context::losses,
+                                                   std::min(size.capacity, kMaxModelUnits)})
+                                        .scratch_floats())),
+          codes(arena.take<float>(2 * std::max(size.dims, 1))) {}
+  };
+
+  ~MmAclPaperCore() = default;
+  static Status check(const Config& config, const TaskSpace& space, const TeacherSize& size);
+  void start(const Config& config, const Buffers& buffers);
+  void weigh(Span<float> weights) const override;
+  Lesson choose() override;
+  void on_record(const Lesson& lesson, const Episode& episode) override;
+  Status on_update(const Report& report) override;
+  void own_fields(Archive& archive) override;
+
+ private:
+  Span<float> code(int which) const { return memory_.codes.row(which, layout_.code_size()); }
+  Span<const float> predict(const Task& task) const;
+  float merit(const Task& task) const { return predict(task)[ProgressModel::kChange]; }
+  void remember(Span<float> signals);
+  Task best_point();
+
+  ProgressModel layout_;
+  Span<const float> weights_;
+  Buffers memory_;
+  Teacher* explorer_ = nullptr;
+  float exploration_ = 0.0F;
+  int candidates_ = 0;
+  int trajectory_episodes_ = 0;
+  int best_task_ = 0;
+};
+
+template <class Space, int MostUnits = kDefaultModelUnits>
+using MmAclPaper = Owning<MmAclPaperCore, Space, MostUnits>;
+
+}  // namespace rung

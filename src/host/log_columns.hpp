@@ -1,0 +1,37 @@
+// The names in a log, which its writer and its reader share.
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+namespace rung::host {
+
+enum LogColumn {
+  kLifetime,
+  kEvent,
+  kTask,
+  kProbability,
+  kReturn,
+  kSuccess,
+  kSteps,
+  kReturnBefore,
+  kPolicyLoss,
+  kValueLoss,
+  kEntropy,
+  kFirstContext,
+};
+
+inline std::string column_name(int column) {
+  constexpr std::array<const char*, kFirstContext> kNames{
+      "lifetime", "event",         "task",        "probability", "return", "success",
+      "steps",    "return_before", "policy_loss", "value_loss",  "entropy"};
+  return column < kFirstContext ? kNames[column]
+                                : "context_" + std::to_string(column - kFirstContext + 1);
+}
+
+// In the order of EventKind.
+inline constexpr std::array<std::string_view, 5> kEventNames{"episode", "update", "validation",
+                                                             "trajectory", "solved"};
+
+}  // namespace rung::host

@@ -1,0 +1,43 @@
+#include "rung/host/simulation.hpp"
+
+#include "rung/host/text.hpp"
+
+namespace rung::host {
+
+HeapTeacher::HeapTeacher(const TeacherChoice& choice, const TaskSpace& space,
+                         const std::optional<Task>& target, std::uint64_t seed, Teacher* explorer) {
+  const TeacherKind* kind = find_teacher(choice.name);
+  if (kind == nullptr) throw Error("there is no teacher named " + quote(choice.name));
+  TeacherRequest request;
+  request.seed = seed;
+  request.target = target;
+  request.space = space;
+  request.capacity =
+      choice.capacity == 0 && choice.model != nullptr ? choice.model->shape.units : choice.capacity;
+  // Thousands of environments can each finish many short episodes during one long one.
+  request.open_lessons = 1 << 20;
+  request.settings = choice.settings;
+  request.model = choice.model;
+  request.explorer = explorer;
+  std::size_t bytes = 0;
+  check(kind->measure(request, bytes), choice.name);
+  memory_ = HeapMemory(bytes);
+  check(kind->create(request, memory_, teacher_), choice.name);
+}
+
+Run::Run(const Simulator& simulator, const Problem& problem, const TeacherChoice& choice,
+         std::uint64_t seed, Recorder* recorder, const Validation& validation, Teacher* explorer)
+    : problem_(problem),
+      teacher_(choice, problem.space, problem.target, seed, explorer),
+      student_(simulator(problem, seed)) {
+  check(lifetime_.init(problem_, *student_, *teacher_, seed, recorder, validation), choice.name);
+}
+
+LifetimeResult Run::finish() {
+  check(lifetime_.run());
+  LifetimeResult result;
+  check(lifetime_.result(result));
+  return result;
+}
+
+}  // namespace rung::host

@@ -1,0 +1,125 @@
+#include "rung/teach/mmacl.hpp"
+
+#include <numeric>
+
+namespace rung {
+
+Status MmAclCore::check(const Config& config, const TaskSpace& space, const TeacherSize& size) {
+  return Model::check_use(config.model, Method::mmacl, space, size.capacity);
+}
+
+void MmAclCore::start(const Config& config, const Buffers& buffers) {
+  layout_ = OutcomeModel(config.model->shape);
+  weights_ = config.model->weights;
+  memory_ = buffers;
+  memory_.state = buffers.state.first(layout_.memory.state_size());
+  exploration_ = config.exploration;
+  seed_ = config.seed;
+  measure_groups();
+  tick();
+}
+
+void MmAclCore::weigh(Span<float> weights) const {
+  for (int task = 0; task < weights.size(); ++task) {
+    const int group = memory_.group[task];
+    weights[task] = memory_.chances[group] / std::max(memory_.sizes[group], 1.0F);
+  }
+}
+
+Lesson MmAclCore::draw(Rng& rng) const {
+  if (space().finite()) return Teacher::draw(rng);
+  const int group = rng.categorical(memory_.chances);
+  Lesson lesson;
+  if (group == TaskGroups::kCells) {
+    lesson.task = target();
+    return lesson;
+  }
+  const TaskGroups cells = groups();
+  for (int dim = 0; dim < space().dims; ++dim) {
+    const auto [low, high] = side(cells, group, dim);
+    lesson.task.context[dim] = rng.uniform(low, high);
+  }
+  return lesson;
+}
+
+void MmAclCore::on_record(const Lesson& lesson, const Episode& episode) {
+  const int group =
+      space().finite() ? memory_.group[lesson.task.index] : groups().group_of(lesson.task);
+  memory_.outcomes[episode.success ? group : layout_.groups + group] += 1.0F;
+  if (++episodes_in_tick_ == layout_.shape.period) tick();
+}
+
+void MmAclCore::on_operator_change() {
+  measure_groups();
+  mix();
+}
+
+TaskGroups MmAclCore::groups() const {
+  return {space(), has_target() ? std::optional(target()) : std::nullopt};
+}
+
+std::array<float, 2> MmAclCore::side(const TaskGroups& cells, int cell, int dim) const {
+  const auto [low, high] = cells.cell_extent(cell, dim);
+  return {std::max(space().from_unit(dim, low), limits(dim)[0]),
+          std::min(space().from_unit(dim, high), limits(dim)[1])};
+}
+
+// Everything that follows from the target and the operator's limits.
+void MmAclCore::measure_groups() {
+  const TaskGroups cells = groups();
+  memory_.rule.copy_from(layout_.rules.in(weights_).column(cells.rule()));
+  perturb_rule(memory_.rule, exploration_, seed_);
+  memory_.sizes.fill(0.0F);
+  for (int task = 0; task < space().tasks; ++task) {
+    memory_.group[task] = static_cast<std::uint8_t>(cells.group_of(task));
+    if (allowed(task)) memory_.sizes[memory_.group[task]] += 1.0F;
+  }
+  if (space().finite()) return;
+  memory_.sizes.fill(1.0F);
+  const Task goal = target();
+  for (int dim = 0; dim < space().dims; ++dim) {
+    for (int cell = 0; cell < TaskGroups::kCells; ++cell) {
+      const auto [low, high] = side(cells, cell, dim);
+      if (low > high) memory_.sizes[cell] = 0.0F;
+    }
+    if (!has_target() || !is_within(goal.context[dim], limits(dim)[0], limits(dim)[1])) {
+      memory_.sizes[TaskGroups::kCells] = 0.0F;
+    }
+  }
+}
+
+void MmAclCore::tick() {
+  for (float& count : memory_.outcomes) count /= static_cast<float>(layout_.shape.period);
+  layout_.update_rates(memory_.outcomes, memory_.rates);
+  const ConstMatrix predicted =
+      layout_.advance(weights_, {memory_.outcomes.data(), memory_.outcomes.size(), 1},
+                      {memory_.state.data(), memory_.state.size(), 1}, memory_.scratch);
+  memory_.predictions.copy_from(predicted.flat().first(layout_.groups));
+  memory_.outcomes.fill(0.0F);
+  episodes_in_tick_ = 0;
+  mix();
+}
+
+void MmAclCore::mix() {
+  const Span<float> chances = memory_.chances;
+  layout_.weigh(memory_.rule, memory_.rates, memory_.predictions, chances);
+  for (int group = 0; group < chances.size(); ++group) {
+    // The floor leaves a choice when the operator rules out all that the rule wants.
+    chances[group] = memory_.sizes[group] > 0.0F ? std::max(1e-20F, chances[group]) : 0.0F;
+  }
+  const float total = std::accumulate(chances.begin(), chances.end(), 0.0F);
+  for (float& chance : chances) chance /= total;
+}
+
+void MmAclCore::own_fields(Archive& archive) {
+  Model{layout_.shape, weights_}.identify(archive);
+  archive.field(seed_);
+  archive.field(episodes_in_tick_, 0, layout_.shape.period - 1);
+  archive.array(memory_.state);
+  archive.array(memory_.outcomes);
+  archive.array(memory_.rates);
+  archive.array(memory_.predictions);
+  if (archive.loading()) on_operator_change();
+}
+
+}  // namespace rung

@@ -1,0 +1,124 @@
+#include "rung/teach/mmacl_paper.hpp"
+
+namespace rung {
+
+Status MmAclPaperCore::check(const Config& config, const TaskSpace& space,
+                             const TeacherSize& size) {
+  RUNG_TRY(Model::check_use(config.model, Method::mmacl_paper, space, size.capacity));
+  if (config.explorer == nullptr) return {};
+  const TaskSpace& explored = config.explorer->space();
+  return require(config.explorer->initialised() && explored.tasks == space.tasks &&
+                     explored.dims == space.dims,
+                 Code::wrong_shape, "the explorer");
+}
+
+void MmAclPaperCore::start(const Config& config, const Buffers& buffers) {
+  layout_ = ProgressModel(config.model->shape);
+  weights_ = config.model->weights;
+  memory_ = buffers;
+  memory_.state = buffers.state.first(layout_.memory.state_size());
+  explorer_ = config.explorer;
+  exploration_ = config.exploration;
+  candidates_ = config.candidates;
+  trajectory_episodes_ = config.trajectory_episodes;
+  best_task_ = 0;
+  layout_.start(weights_, memory_.state, memory_.scratch);
+  start_holding(layout_.shape.period);
+}
+
+float MmAclPaperCore::expected_progress(const Task& task) const {
+  if (!initialised() || !space().contains(task)) return 0.0F;
+  layout_.encode_task(space(), target(), code(1));
+  return layout_.progress(weights_, predict(task));
+}
+
+int MmAclPaperCore::wanted_trajectories() const {
+  return layout_.shape.context == Context::trajectories && hold_ends_next() ? trajectory_episodes_
+                                                                            : 0;
+}
+
+void MmAclPaperCore::weigh(Span<float> weights) const {
+  weights.fill(exploration_ / static_cast<float>(allowed_count()));
+  weights[best_task_] += 1.0F - exploration_;
+}
+
+Lesson MmAclPaperCore::choose() {
+  layout_.encode_task(space(), target(), code(1));
+  float best_merit = 0.0F;
+  bool found = false;
+  for (int task = 0; task < space().tasks; ++task) {
+    if (!allowed(task)) continue;
+    const float value = merit(task);
+    if (found && value <= best_merit) continue;
+    best_task_ = task;
+    best_merit = value;
+    found = true;
+  }
+  if (space().finite() && explorer_ == nullptr) return Teacher::draw(rng());
+
+  Lesson lesson;
+  if (!rng().chance(exploration_)) {
+    lesson.task = space().finite() ? space().task(best_task_) : best_point();
+  } else if (explorer_ != nullptr) {
+    lesson.task = explorer_->preview(rng());
+    if (space().finite() && !allowed(lesson.task.index)) lesson.task = draw_uniform(rng()).task;
+  } else {
+    lesson.task = draw_uniform(rng()).task;
+  }
+  return lesson;
+}
+
+Task MmAclPaperCore::best_point() {
+  Task best = target();
+  clip(best);
+  float best_merit = merit(best);
+  for (int i = 0; i < candidates_; ++i) {
+    const Task candidate = draw_uniform(rng()).task;
+    const float value = merit(candidate);
+    if (value <= best_merit) continue;
+    best = candidate;
+    best_merit = value;
+  }
+  return best;
+}
+
+void MmAclPaperCore::on_record(const Lesson& lesson, const Episode& episode) {
+  if (explorer_ == nullptr) return;
+  Lesson told = explorer_->next();
+  told.task = lesson.task;
+  // A refusal, as of a point outside the explorer's own box, only leaves it less informed.
+  static_cast<void>(explorer_->record(told, episode));
+}
+
+Status MmAclPaperCore::on_update(const Report& report) {
+  if (layout_.shape.context == Context::losses) {
+    std::array<float, 3> signals = ProgressModel::compress(*report.losses);
+    remember(signals);
+  } else if (wanted_trajectories() > 0) {
+    TrajectoryEncoding signals = *report.trajectories;
+    remember(signals);
+  }
+  if (count_update()) choose_again();
+  return {};
+}
+
+void MmAclPaperCore::remember(Span<float> signals) {
+  layout_.standardise(weights_, signals);
+  layout_.encode_task(space(), held_task(), code(0));
+  layout_.advance(weights_, code(0), signals, memory_.state, memory_.scratch);
+}
+
+// The target's code is already in place.
+Span<const float> MmAclPaperCore::predict(const Task& task) const {
+  layout_.encode_task(space(), task, code(0));
+  return layout_.predict(weights_, memory_.state, code(0), code(1), memory_.scratch);
+}
+
+void MmAclPaperCore::own_fields(Archive& archive) {
+  Model{layout_.shape, weights_}.identify(archive);
+  HoldingTeacher::own_fields(archive);
+  archive.array(memory_.state);
+  archive.field(best_task_, 0, std::max(space().tasks - 1, 0));
+}
+
+}  // namespace rung

@@ -1,0 +1,24 @@
+#include "rung/train/record.hpp"
+
+#include "rung/core/finite.hpp"
+
+namespace rung {
+
+Status LifetimeRecord::check(const TaskSpace& space) const {
+  RUNG_TRY(require(!target || space.contains(*target), Code::out_of_range, "a lifetime's target"));
+  for (const Event& event : events) {
+    const Losses& losses = event.losses;
+    const std::array<float, 5> numbers{event.value, event.before, losses.policy, losses.value,
+                                       losses.entropy};
+    RUNG_TRY(require(all_usable(numbers), Code::not_finite, "a return or loss in a lifetime"));
+    if (event.kind == EventKind::trajectory) {
+      RUNG_TRY(
+          require(all_usable(event.task.context), Code::not_finite, "a trajectory's encoding"));
+    } else if (event.kind == EventKind::episode || event.kind == EventKind::validation) {
+      RUNG_TRY(require(space.contains(event.task), Code::out_of_range, "a task in a lifetime"));
+    }
+  }
+  return {};
+}
+
+}  // namespace rung
