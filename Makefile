@@ -24,21 +24,21 @@ MAKEFLAGS += --no-print-directory
 # V=1 shows whole commands.
 say = $(if $(V),,@echo '$(1) $@';)
 
-LIBRARY_SOURCES := $(filter-out src/host/%,$(wildcard src/*.cpp src/*/*.cpp))
+LIBRARY_SOURCES := $(filter-out src/host/%,$(wildcard src/*/*.cpp))
 HOST_SOURCES := $(wildcard src/host/*.cpp)
 COMMAND_SOURCES := $(wildcard tools/cli/*.cpp)
 BENCH_SOURCES := $(wildcard tools/bench/*.cpp)
 TEST_SOURCES := $(wildcard tests/*.cpp tests/*/*.cpp)
-EXAMPLE_SOURCES := $(wildcard docs/examples/*.cpp)
-objects = $(patsubst %.cpp,$(BUILD)/obj/%.o,$(1))
-EXAMPLES := $(patsubst docs/examples/%.cpp,$(BUILD)/examples/%,$(EXAMPLE_SOURCES))
+EXAMPLE_SOURCES := $(wildcard docs/examples/*.cpp docs/examples/*.c)
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
+EXAMPLES := $(patsubst docs/%,$(BUILD)/%,$(basename $(EXAMPLE_SOURCES)))
 
 # Setting EIGEN_FLAGS or CATCH2_FLAGS (with CATCH2_LIBS) skips the search for that library.
 ifneq ($(MAKECMDGOALS),clean)
 ifndef EIGEN_FLAGS
 include $(DEPENDENCIES)/eigen.mk
 endif
-ifneq ($(filter %test %tests lint tidy%,$(MAKECMDGOALS)),)
+ifneq ($(filter test unit-test %/rung-tests lint tidy%,$(MAKECMDGOALS)),)
 ifndef CATCH2_FLAGS
 include $(DEPENDENCIES)/catch2.mk
 endif
@@ -50,11 +50,11 @@ $(DEPENDENCIES)/%.mk:
 	@tools/find-dependency $* $(DEPENDENCIES) $(CXX) >$@
 
 STANDARD ?= -std=c++17
-INCLUDES = -Iinclude $(EIGEN_FLAGS)
-LIBRARY_FLAGS := -fno-exceptions -fno-rtti -fno-math-errno -Wdouble-promotion
+INCLUDES = -Iinclude -Itools/common $(EIGEN_FLAGS)
+LIBRARY_FLAGS := -fno-math-errno -Wdouble-promotion
 TEST_FLAGS = -Itests $(CATCH2_FLAGS)
 FLAGS = $(OPTIMISE)
-$(call objects,$(LIBRARY_SOURCES)): FLAGS = $(OPTIMISE) $(LIBRARY_FLAGS)
+$(call objects,$(LIBRARY_SOURCES)): FLAGS = $(OPTIMISE) $(LIBRARY_FLAGS) -fPIC -fno-semantic-interposition
 $(call objects,$(HOST_SOURCES)): FLAGS = $(subst -O3,-O2,$(OPTIMISE))
 $(call objects,$(TEST_SOURCES)): FLAGS = $(TEST_OPTIMISE) $(TEST_FLAGS)
 LINK = $(call say,link) mkdir -p $(@D); $(CXX) $(CXXFLAGS) $(LDFLAGS) $^ -pthread -o $@
@@ -63,27 +63,41 @@ $(BUILD)/obj/%.o: %.cpp
 	$(call say,compile) mkdir -p $(@D); \
 	$(CXX) $(STANDARD) $(ARCH) $(WARNINGS) $(INCLUDES) $(FLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/librung.a: $(call objects,$(LIBRARY_SOURCES) $(HOST_SOURCES))
+LIBRARIES := $(BUILD)/librung_host.a $(BUILD)/librung.a
+$(BUILD)/librung.a: $(call objects,$(LIBRARY_SOURCES))
+$(BUILD)/librung_host.a: $(call objects,$(HOST_SOURCES))
+$(LIBRARIES):
 	$(call say,archive) rm -f $@; $(AR) rcs $@ $^
 
-$(BUILD)/rung: $(call objects,$(COMMAND_SOURCES)) $(BUILD)/librung.a
+$(BUILD)/rung: $(call objects,$(COMMAND_SOURCES)) $(LIBRARIES)
 	$(LINK)
 
-$(BUILD)/rung-tests: $(call objects,$(TEST_SOURCES)) $(BUILD)/librung.a
+$(BUILD)/rung-tests: $(call objects,$(TEST_SOURCES)) $(LIBRARIES)
 	$(LINK) $(CATCH2_LIBS)
 
-$(EXAMPLES): $(BUILD)/examples/%: $(BUILD)/obj/docs/examples/%.o $(BUILD)/librung.a
+$(BUILD)/obj/%.o: %.c
+	$(call say,compile) mkdir -p $(@D); $(CC) -std=c99 $(WARNINGS) -Iinclude -MMD -MP -c $< -o $@
+
+$(EXAMPLES): $(BUILD)/examples/%: $(BUILD)/obj/docs/examples/%.o $(LIBRARIES)
 	$(LINK)
 
-.PHONY: all unit-test clean
+.PHONY: all test unit-test command-test example-test clean
 all: $(BUILD)/rung
+
+test: unit-test command-test example-test
 
 # RUN prefixes the test program, for an emulator. TESTS selects tests, as in TESTS='[ppo]'.
 unit-test: $(BUILD)/rung-tests
 	$(RUN) $< $(TESTS)
 
+command-test: $(BUILD)/rung
+	@tests/cli/run $< $(CXX) $(EIGEN_FLAGS)
+
+example-test: $(EXAMPLES)
+	@cd $(BUILD)/examples && for example in $(notdir $^); do ./$$example || exit 1; done
+
 clean:
 	rm -rf $(BUILD)
 
-include $(wildcard tools/*.mk tools/*/*.mk)
+include $(wildcard tools/*/*.mk) tools/lint.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

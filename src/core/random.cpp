@@ -35,8 +35,7 @@ std::array<float, 2> Rng::normal_pair() {
   }
 }
 
-int Rng::categorical(Span<const float> probabilities) {
-  const float point = uniform();
+int index_at(Span<const float> probabilities, float point) {
   // Counting instead of stopping early leaves no branch to mispredict.
   int index = 0;
   float total = 0.0F;
@@ -48,6 +47,8 @@ int Rng::categorical(Span<const float> probabilities) {
   while (index > 0 && probabilities[index] <= 0.0F) --index;
   return index;
 }
+
+void EvenPoints::fields(Archive& archive) { archive.field(phase_); }
 
 void Rng::fields(Archive& archive) {
   std::uint32_t any_bit = 0;

@@ -37,8 +37,10 @@ Problem point_mass_problem() {
   problem.learner.gae_lambda = 0.99F;
   problem.learner.epochs = 4;
   problem.learner.initial_action_sd = 6.0F;
+  problem.learner.adam.max_gradient_norm = 0.0F;
   problem.learner.normalise_observations = false;
   problem.measure.trial.discount = 0.95F;
+  problem.measure.trial.sample_actions = false;
   problem.measure.solved_score = 7.0F;
   problem.budget.steps = 307200;
   return problem;

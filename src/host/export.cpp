@@ -86,8 +86,8 @@ std::string export_header(const Stored& stored, const std::string& name) {
     throw Error("the file holds neither a model nor a policy");
   const std::string what = stored.model_shape ? "A model for " : "A policy taught by ";
   const std::string where =
-      stored.environment.empty() ? "" : " on " + for_comment(stored.environment);
-  return "// " + what + for_comment(stored.teacher) + where +
+      stored.environment[0] == 0 ? "" : " on " + for_comment(to_text(stored.environment));
+  return "// " + what + for_comment(to_text(stored.teacher)) + where +
          ", written by rung export.\n#pragma once\n\n" +
          (stored.model_shape ? model_header(stored, name) : policy_header(stored, name));
 }

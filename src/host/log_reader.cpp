@@ -135,7 +135,7 @@ class LogParser {
     Event event{kind};
     if (kind == EventKind::episode) {
       event.task = read_task();
-      event.success = read_success();
+      event.success = read_success() ? 1 : 0;
       event.value = optional_number(kReturn);
       event.probability = optional_number(kProbability);
       event.steps = field(kSteps).empty() ? 0 : whole_number(kSteps, 0x7FFFFFFF);
@@ -157,7 +157,8 @@ class LogParser {
     open_ = false;
     ++summary_.lifetimes;
     try {
-      use_(space_, {host::parse<std::uint64_t>(lifetime_).value_or(0), target_, events_});
+      use_(space_,
+           {host::parse<std::uint64_t>(split(lifetime_, ".")[0]).value_or(0), target_, events_});
     } catch (const Error& error) {
       reader_.fail(error.what());
     }

@@ -43,7 +43,7 @@ Status LogWriter::add(const Event& event) {
   if (has_task) cells[kReturn] = shortest(event.value);
   if (event.kind == EventKind::episode) {
     cells[kProbability] = shortest(event.probability);
-    cells[kSuccess] = event.success ? "1" : "0";
+    cells[kSuccess] = event.success != 0 ? "1" : "0";
     cells[kSteps] = std::to_string(event.steps);
   } else if (event.kind == EventKind::validation) {
     cells[kReturnBefore] = shortest(event.before);

@@ -81,7 +81,7 @@ class Session {
   void save_now() {
     if (!options_.save) return;
     Stored checkpoint = trainer_.stored();
-    checkpoint.kind = StoredKind::meta_training;
+    checkpoint.kind = FileKind::meta_training;
     checkpoint.save_state(*this);
     options_.save(checkpoint);
     saved_at_ = std::chrono::steady_clock::now();
@@ -118,10 +118,6 @@ class Session {
 
 }  // namespace
 
-const char* teacher_name(Method method) {
-  return method == Method::mmacl ? "mmacl" : "mmacl-paper";
-}
-
 HeapMetaTrainer::HeapMetaTrainer(const MetaConfig& config, const TaskSpace& space) {
   std::size_t bytes = 0;
   check(measure(config, space, bytes));
@@ -131,7 +127,7 @@ HeapMetaTrainer::HeapMetaTrainer(const MetaConfig& config, const TaskSpace& spac
 
 Stored HeapMetaTrainer::stored() const {
   Stored result;
-  result.teacher = teacher_name(config().method);
+  result.teacher = to_name(teacher_name(config().method));
   result.seed = config().seed;
   result.lifetimes = static_cast<std::uint64_t>(lifetimes());
   result.hold(model());

@@ -12,10 +12,8 @@ HeapTeacher::HeapTeacher(const TeacherChoice& choice, const TaskSpace& space,
   request.seed = seed;
   request.target = target;
   request.space = space;
-  request.capacity =
-      choice.capacity == 0 && choice.model != nullptr ? choice.model->shape.units : choice.capacity;
-  // Thousands of environments can each finish many short episodes during one long one.
-  request.open_lessons = 1 << 20;
+  request.capacity = choice.capacity;
+  request.open_lessons = choice.open_lessons;
   request.settings = choice.settings;
   request.model = choice.model;
   request.explorer = explorer;

@@ -5,57 +5,16 @@
 #include "rung/host/files.hpp"
 
 namespace rung::host {
-namespace {
 
-void text_field(Archive& archive, std::string& text) {
-  std::array<std::uint8_t, 64> letters{};
-  std::copy_n(text.begin(), std::min(text.size(), letters.size() - 1), letters.begin());
-  archive.array(letters);
-  if (archive.loading()) text.assign(letters.begin(), std::find(letters.begin(), letters.end(), 0));
+FileHeading::Name to_name(std::string_view text) {
+  FileHeading::Name name{};
+  std::copy_n(text.begin(), std::min(text.size(), name.size()), name.begin());
+  return name;
 }
 
-template <class Shape>
-void optional_fields(Archive& archive, std::optional<Shape>& shape) {
-  bool present = shape.has_value();
-  Shape held = shape.value_or(Shape());
-  archive.field(present);
-  held.fields(archive);
-  if (archive.loading()) shape = present ? std::optional(held) : std::nullopt;
+std::string to_text(const FileHeading::Name& name) {
+  return {name.begin(), std::find(name.begin(), name.end(), 0)};
 }
-
-// The first of a file's two checkpoints. It has one size, and gives the sizes of the second.
-struct Heading {
-  Stored& stored;
-  std::array<std::uint32_t, 3> counts{};  // Of weights, normalised inputs, and bytes of state.
-
-  void fields(Archive& archive) {
-    archive.label("rung file");
-    archive.field(stored.kind, StoredKind::meta_training);
-    text_field(archive, stored.environment);
-    text_field(archive, stored.teacher);
-    for (std::uint64_t* value :
-         {&stored.seed, &stored.lifetimes, &stored.episodes, &stored.steps, &stored.log_bytes}) {
-      archive.field(*value);
-    }
-    archive.field(stored.settings);
-    optional_fields(archive, stored.model_shape);
-    optional_fields(archive, stored.policy_shape);
-    archive.array(counts);
-  }
-};
-
-struct Body {
-  Stored& stored;
-
-  void fields(Archive& archive) {
-    archive.array(stored.weights);
-    archive.array(stored.mean);
-    archive.array(stored.variance);
-    archive.array(stored.state);
-  }
-};
-
-}  // namespace
 
 void Stored::hold(const Model& model) {
   model_shape = model.shape;
@@ -71,17 +30,11 @@ void Stored::hold(const Policy& policy) {
 }
 
 std::string encode(Stored& stored) {
-  const auto count = [](const auto& values) { return static_cast<std::uint32_t>(values.size()); };
-  Heading heading{stored, {count(stored.weights), count(stored.mean), count(stored.state)}};
-  Body body{stored};
-  const std::uint32_t first = checkpoint_bytes(heading);
-  std::string bytes(first + checkpoint_bytes(body), '\0');
-  const Span<std::uint8_t> all(reinterpret_cast<std::uint8_t*>(bytes.data()),
-                               static_cast<int>(bytes.size()));
-  check(save(buffer_storage(all), heading));
-  check(
-      save(buffer_storage(all.slice(static_cast<int>(first), all.size() - static_cast<int>(first))),
-           body));
+  FileBody body{stored.weights, stored.mean, stored.variance, stored.state};
+  std::string bytes(file_bytes(body), '\0');
+  check(write_file(buffer_storage({reinterpret_cast<std::uint8_t*>(bytes.data()),
+                                   static_cast<int>(bytes.size())}),
+                   stored, body));
   return bytes;
 }
 
@@ -91,31 +44,17 @@ Stored decode(const std::string& name, std::string_view bytes) {
       throw Error(name + " is a program's own checkpoint, not a model or a run of the command");
     if (!status.ok()) throw Error(name + " " + status.problem());
   };
-  const Span<const std::uint8_t> all(reinterpret_cast<const std::uint8_t*>(bytes.data()),
-                                     static_cast<int>(bytes.size()));
+  const Storage storage = read_only_storage(
+      {reinterpret_cast<const std::uint8_t*>(bytes.data()), static_cast<int>(bytes.size())});
   Stored stored;
-  Heading heading{stored};
-  checked(load(read_only_storage(all), heading));
-
-  const auto first = static_cast<int>(checkpoint_bytes(heading));
-  const Span<const std::uint8_t> rest = all.slice(first, all.size() - first);
-  const auto [weights, inputs, state] = heading.counts;
-  // Before any memory is taken for them.
-  checked(require(4ULL * weights + 8ULL * inputs + state <= static_cast<std::uint64_t>(rest.size()),
-                  Code::truncated, ""));
-  stored.weights.resize(weights);
-  stored.mean.resize(inputs);
-  stored.variance.resize(inputs);
-  stored.state.resize(state);
-  Body body{stored};
-  checked(load(read_only_storage(rest), body));
-  if (checkpoint_bytes(body) != static_cast<std::uint32_t>(rest.size()))
-    throw Error(name + " has extra bytes at its end");
-
-  const bool has_model = stored.kind != StoredKind::training;
-  checked(
-      require(stored.model_shape.has_value() == has_model && !(has_model && stored.policy_shape),
-              Code::corrupt, ""));
+  checked(read_heading(storage, stored));
+  stored.weights.resize(stored.weight_count);
+  stored.mean.resize(stored.normalised_count);
+  stored.variance.resize(stored.normalised_count);
+  stored.state.resize(stored.state_bytes);
+  FileBody body{stored.weights, stored.mean, stored.variance, stored.state};
+  checked(read_body(storage, body));
+  if (file_bytes(body) != bytes.size()) throw Error(name + " has extra bytes at its end");
   if (stored.model_shape) check(stored.model().check(), name);
   if (stored.policy_shape) check(stored.policy().check(), name);
   return stored;

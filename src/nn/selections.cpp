@@ -6,13 +6,18 @@ namespace rung {
 namespace {
 
 bool all_below(Span<const int> indices, int count) {
-  bool below = true;
-  for (const int index : indices) below &= index >= 0 && index < count;
-  return below;
+  unsigned highest = 0;  // A negative index counts as a very high one.
+  for (const int index : indices) highest = std::max(highest, static_cast<unsigned>(index));
+  return highest < static_cast<unsigned>(count);
 }
 
 const int* indices_of(const Node& node, int list) {
   return static_cast<const int*>(node.data[list]);
+}
+
+float& picked(Matrix matrix, const Node& node, int index) {
+  const int* rows = indices_of(node, 0);
+  return matrix(rows != nullptr ? rows[index] : 0, indices_of(node, 1)[index]);
 }
 
 }  // namespace
@@ -67,17 +72,16 @@ Var take_columns(Var x, Span<const int> columns) {
 }
 
 Var pick(Var x, Span<const int> rows, Span<const int> columns) {
-  const bool within =
-      rows.size() == columns.size() && all_below(rows, x.rows()) && all_below(columns, x.cols());
-  const Var result = x.tape->record("a list of pick", within, 1, rows.size(), {x}, [](Node& y) {
+  const bool within = (rows.empty() || rows.size() == columns.size()) &&
+                      all_below(rows, x.rows()) && all_below(columns, x.cols());
+  const Var result = x.tape->record("a list of pick", within, 1, columns.size(), {x}, [](Node& y) {
     const Matrix dx = y.inputs[0]->gradient_sum();
-    for (int i = 0; i < y.value.cols; ++i) {
-      dx(indices_of(y, 0)[i], indices_of(y, 1)[i]) += y.gradient_data[i];
-    }
+    for (int i = 0; i < y.value.cols; ++i) picked(dx, y, i) += y.gradient_data[i];
   });
   if (!result) return result;
-  result.node->data = {rows.data(), columns.data()};
-  for (int i = 0; i < rows.size(); ++i) result.node->value.data[i] = x.value()(rows[i], columns[i]);
+  Node& y = *result.node;
+  y.data = {rows.empty() ? nullptr : rows.data(), columns.data()};
+  for (int i = 0; i < y.value.cols; ++i) y.value.data[i] = picked(x.node->value, y, i);
   return result;
 }
 

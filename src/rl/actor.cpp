@@ -18,16 +18,6 @@ void to_probabilities(Span<float> scores, Span<float> probabilities) {
 
 }  // namespace
 
-void Decisions::copy(int to, const Decisions& other, int from) const {
-  if (choices.empty()) {
-    actions.row(to, action_size).copy_from(other.actions.row(from, action_size));
-  } else {
-    choices[to] = other.choices[from];
-  }
-  log_probabilities[to] = other.log_probabilities[from];
-  values[to] = other.values[from];
-}
-
 void Decisions::fields(Archive& archive, Signal action) {
   inputs.fields(archive);
   archive.array(choices, 0, action.kinds - 1);

@@ -2,8 +2,7 @@
 
 namespace rung {
 
-void MicroBatch::gather(const Rollout& rollout, Span<const int> sequences, AdvantageScale scale,
-                        int value_row) {
+void MicroBatch::gather(const Rollout& rollout, Span<const int> sequences, AdvantageScale scale) {
   sequence_count_ = sequences.size();
   if (state_size_ > 0) {
     place_sequences(rollout, sequences);
@@ -11,8 +10,7 @@ void MicroBatch::gather(const Rollout& rollout, Span<const int> sequences, Advan
     place_steps(rollout, sequences);
   }
   for (int i = 0; i < size_; ++i) {
-    const int step = value_rows_[i];
-    value_rows_[i] = value_row;
+    const int step = steps_[i];
     decisions_.copy(i, rollout.decisions(), step);
     decisions_.values[i] += rollout.advantage(step);
     advantages_[i] = (rollout.advantage(step) - scale.shift) * scale.factor;
@@ -32,7 +30,7 @@ void MicroBatch::place_sequences(const Rollout& rollout, Span<const int> sequenc
       if (step == kNoStep) continue;
       longest = std::max(longest, time + 1);
       columns_[size_] = column;
-      value_rows_[size_++] = step;
+      steps_[size_++] = step;
       step = rollout.successor(step);
     }
   }
@@ -43,7 +41,7 @@ void MicroBatch::place_steps(const Rollout& rollout, Span<const int> steps) {
   size_ = steps.size();
   column_count_ = 0;
   for (int i = 0; i < size_; ++i) {
-    const int step = value_rows_[i] = steps[i];
+    const int step = steps_[i] = steps[i];
     int alone = 0;
     int& known = rollout.has_twins() ? column_of_twin_[rollout.twin(step)] : alone;
     if (known == 0) {

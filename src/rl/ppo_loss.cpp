@@ -37,8 +37,9 @@ Status PpoLoss::add_gradient(const PpoConfig& config, const Parameters& paramete
                              const MicroBatch& batch, int minibatch_steps, LossSums& sums) {
   const float share = 1.0F / static_cast<float>(minibatch_steps);
   const auto value_term = [&](Var outputs) {
-    const Var error =
-        squared_error(pick(outputs, batch.value_rows(), batch.columns()), batch.returns());
+    const Var error = squared_error(
+        pick(shared_ ? take_rows(outputs, value_row(), 1) : outputs, {}, batch.columns()),
+        batch.returns());
     sums.losses.value += error.scalar();
     return scale(error, share * config.value_weight);
   };
@@ -63,7 +64,7 @@ Var PpoLoss::policy_terms(const PpoConfig& config, const Parameters& parameters,
   } else {
     const Var logs = log_softmax(shared_ ? take_rows(outputs, 0, value_row()) : outputs);
     log_probabilities = pick(logs, batch.choices(), batch.columns());
-    entropies = sum(take_columns(entropy(logs), batch.columns()));
+    entropies = sum(pick(entropy(logs), {}, batch.columns()));
   }
   const Var surrogate = clipped_surrogate(log_probabilities, batch.log_probabilities(),
                                           batch.advantages(), config.clip_range, sums.kl);

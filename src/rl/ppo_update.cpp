@@ -140,7 +140,7 @@ Status PpoUpdate::add_gradient(const PpoConfig& config, const Rollout& rollout,
   const Span<const int> sequences = minibatch(config, rollout);
   const int count = std::min(micro_sequences_, sequences.size() - cursor_);
   if (count > 0) {
-    batch_.gather(rollout, sequences.slice(cursor_, count), scale_, loss_.value_row());
+    batch_.gather(rollout, sequences.slice(cursor_, count), scale_);
     RUNG_TRY(loss_.add_gradient(config, {weights, gradients_}, batch_, minibatch_steps_,
                                 minibatch_sums_));
     cursor_ += count;

@@ -39,18 +39,9 @@ void BanditCore::start(const Config& config, const Buffers& buffers) {
 }
 
 void BanditCore::weigh(Span<float> weights) const {
-  float best = 0.0F;
-  for (int task = 0; task < weights.size(); ++task) {
-    if (allowed(task)) best = std::max(best, std::abs(memory_.progress[task]));
-  }
-  for (int task = 0; task < weights.size(); ++task) {
-    const float gap = best - std::abs(memory_.progress[task]);
-    const float greedy = gap == 0.0F ? 1.0F : 0.0F;
-    weights[task] = config_.temperature > 0.0F ? std::exp(-gap / config_.temperature) : greedy;
-  }
-  normalise(weights);
-  const float share = config_.exploration / static_cast<float>(allowed_count());
-  for (float& weight : weights) weight = (1.0F - config_.exploration) * weight + share;
+  for (int task = 0; task < weights.size(); ++task)
+    weights[task] = std::abs(memory_.progress[task]);
+  favour_highest(weights, config_.temperature, config_.exploration);
 }
 
 void BanditCore::on_record(const Lesson& lesson, const Episode& episode) {

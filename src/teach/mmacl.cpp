@@ -15,6 +15,8 @@ void MmAclCore::start(const Config& config, const Buffers& buffers) {
   memory_.state = buffers.state.first(layout_.memory.state_size());
   exploration_ = config.exploration;
   seed_ = config.seed;
+  spread_ = config.spread;
+  points_ = EvenPoints(rng().bits());
   measure_groups();
   tick();
 }
@@ -26,9 +28,13 @@ void MmAclCore::weigh(Span<float> weights) const {
   }
 }
 
-Lesson MmAclCore::draw(Rng& rng) const {
-  if (space().finite()) return Teacher::draw(rng);
-  const int group = rng.categorical(memory_.chances);
+Lesson MmAclCore::draw(Rng& rng) const { return place(rng.uniform(), rng); }
+
+Lesson MmAclCore::issue() { return spread_ ? place(points_.next(), rng()) : draw(rng()); }
+
+Lesson MmAclCore::place(float point, Rng& rng) const {
+  if (space().finite()) return lesson_at(point);
+  const int group = index_at(memory_.chances, point);
   Lesson lesson;
   if (group == TaskGroups::kCells) {
     lesson.task = target();
@@ -114,6 +120,7 @@ void MmAclCore::mix() {
 void MmAclCore::own_fields(Archive& archive) {
   Model{layout_.shape, weights_}.identify(archive);
   archive.field(seed_);
+  points_.fields(archive);
   archive.field(episodes_in_tick_, 0, layout_.shape.period - 1);
   archive.array(memory_.state);
   archive.array(memory_.outcomes);

@@ -2,12 +2,21 @@
 
 #include <type_traits>
 
+#include "rung/teach/accel.hpp"
+#include "rung/teach/adr.hpp"
+#include "rung/teach/alp_gmm.hpp"
 #include "rung/teach/bandit.hpp"
 #include "rung/teach/learnability.hpp"
 #include "rung/teach/manual.hpp"
 #include "rung/teach/mmacl.hpp"
+#include "rung/teach/mmacl_online.hpp"
 #include "rung/teach/mmacl_paper.hpp"
+#include "rung/teach/plr.hpp"
 #include "rung/teach/random.hpp"
+#include "rung/teach/round_robin.hpp"
+#include "rung/teach/space.hpp"
+#include "rung/teach/space_paper.hpp"
+#include "rung/teach/spdl.hpp"
 #include "rung/teach/target.hpp"
 #include "rung/teach/uniform.hpp"
 
@@ -27,6 +36,8 @@ struct Factory {
   static TeacherSize size_of(const TeacherRequest& request) {
     TeacherSize size = Built::default_size(request.space);
     if (request.capacity != 0) size.capacity = request.capacity;
+    if (request.capacity == 0 && request.model != nullptr && kTakesModel<Config>)
+      size.capacity = request.model->shape.units;
     size.open_lessons = request.open_lessons;
     return size;
   }
@@ -69,11 +80,20 @@ constexpr TeacherKind kKinds[] = {
     kind<TargetCore>("the target only, with no curriculum"),
     kind<RandomCore>("a random task, held for several updates"),
     kind<UniformCore>("a random task for each episode"),
+    kind<RoundRobinCore>("every task in turn"),
     kind<ManualCore>("a list of stages, left by count or by success rate"),
     kind<BanditCore>("the task whose return changes fastest"),
     kind<LearnabilityCore>("tasks that the learner sometimes solves"),
     kind<MmAclCore>("a mixture from a meta-trained model of whole lifetimes"),
     kind<MmAclPaperCore>("MM-ACL as published: the most predicted progress on the target"),
+    kind<MmAclOnlineCore>("MM-ACL without context, learned within one lifetime"),
+    kind<SpaceCore>("instances ranked by the critic, easy or hard as the learner needs"),
+    kind<SpacePaperCore>("SPaCE as published: a growing set whose values rise the most"),
+    kind<AlpGmmCore>("regions where the return is changing"),
+    kind<SpdlCore>("a Gaussian that moves to the target as the learner can follow"),
+    kind<PlrCore>("replays of the levels that surprised the critic"),
+    kind<AccelCore>("those replays, and mutations of them"),
+    kind<AdrCore>("bounds that widen from an easy task"),
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "rung/teach/teacher.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "rung/core/finite.hpp"
 
@@ -77,7 +78,7 @@ void Teacher::start_base(const TeacherTraits& traits, const TeacherConfig& confi
 
 Lesson Teacher::next() {
   if (!initialised_) return {};
-  Lesson lesson = draw(rng_);
+  Lesson lesson = issue();
   clip(lesson.task);
   lesson.serial = ++issued_;
   set_open(lesson.serial, true);
@@ -198,10 +199,13 @@ void Teacher::fields(Archive& archive) {
 void Teacher::weigh(Span<float> weights) const { weights.fill(1.0F); }
 
 Lesson Teacher::draw(Rng& rng) const {
-  if (!space_.finite()) return draw_uniform(rng);
+  return space_.finite() ? lesson_at(rng.uniform()) : draw_uniform(rng);
+}
+
+Lesson Teacher::lesson_at(float point) const {
   weigh(base_.chances);
   normalise(base_.chances);
-  const int task = rng.categorical(base_.chances);
+  const int task = index_at(base_.chances, point);
   return lesson_for(task, base_.chances[task]);
 }
 
@@ -243,6 +247,24 @@ void Teacher::normalise(Span<float> weights) const {
     total = static_cast<float>(allowed_count_);
   }
   for (float& weight : weights) weight /= total;
+}
+
+void Teacher::add_exploration(Span<float> weights, float share) const {
+  normalise(weights);
+  const float each = share / static_cast<float>(allowed_count_);
+  for (float& weight : weights) weight = (1.0F - share) * weight + each;
+}
+
+void Teacher::favour_highest(Span<float> scores, float temperature, float exploration) const {
+  float best = -1e38F;
+  for (int task = 0; task < scores.size(); ++task) {
+    if (allowed(task)) best = std::max(best, scores[task]);
+  }
+  for (float& score : scores) {
+    const float greedy = score >= best ? 1.0F : 0.0F;
+    score = temperature > 0.0F && score < best ? std::exp((score - best) / temperature) : greedy;
+  }
+  add_exploration(scores, exploration);
 }
 
 void Teacher::clip(Task& task) const {

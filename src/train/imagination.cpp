@@ -11,6 +11,17 @@ constexpr float kRate = 0.08F;
 // A lifetime this unlikely to be still unsolved is not imagined further.
 constexpr float kNegligible = 0.03F;
 
+// Features lie in [0, 1], so this keeps each group's weight within a factor e^radius of
+// learnability's, whatever the model imagines.
+void confine(Matrix rule, float radius) {
+  for (int group = 0; group < rule.rows; ++group) {
+    float reach = 0.0F;
+    for (int feature = 0; feature < rule.cols; ++feature) reach += std::abs(rule(group, feature));
+    for (int feature = 0; feature < rule.cols && reach > radius; ++feature)
+      rule(group, feature) *= radius / reach;
+  }
+}
+
 }  // namespace
 
 Imagination::Imagination(Arena& arena, const ModelShape& shape) {
@@ -59,7 +70,8 @@ Status Imagination::tune(const OutcomeModel& layout, Span<float> weights, const 
   Adam adam(arena, rule.size());
   const auto pairs = static_cast<float>(shards_.size()) * kLifetimes / 2;
   // The fewer lifetimes the model has seen, the less its fancies are worth.
-  const float pull = config.caution / static_cast<float>(evidence.solved);
+  const float pull = 1.0F / static_cast<float>(evidence.solved);
+  const float radius = static_cast<float>(evidence.solved) / config.caution;
   for (int round = 0; round < config.rounds; ++round) {
     for (Shard& shard : shards_) shard.seed = std::uint64_t{rng.bits()} * kLifetimes;
     workers.each(static_cast<int>(shards_.size()),
@@ -78,6 +90,7 @@ Status Imagination::tune(const OutcomeModel& layout, Span<float> weights, const 
     step.learning_rate =
         kRate * (1.0F - static_cast<float>(round) / static_cast<float>(config.rounds));
     RUNG_TRY(adam.step(step, rule, gradient_));
+    confine({rule.data(), layout.groups, layout.features()}, radius);
   }
   return {};
 }
@@ -88,6 +101,7 @@ void Imagination::imagine(const OutcomeModel& layout, Span<const float> weights,
   struct Life {
     int index;
     Rng rng;
+    EvenPoints points;
     float unsolved;
   };
   const int groups = layout.groups;
@@ -96,7 +110,7 @@ void Imagination::imagine(const OutcomeModel& layout, Span<const float> weights,
   for (int i = 0; i < kLifetimes; ++i) {
     // A mirrored pair meets the same luck, so that its difference is the rule's.
     const std::uint64_t seed = shard.seed + static_cast<std::uint64_t>(i / 2);
-    lives[i] = {i, Rng(seed), 1.0F};
+    lives[i] = {i, Rng(seed), EvenPoints(Rng(seed, Stream::teacher).bits()), 1.0F};
     shard.rules.row(i, rule_size).copy_from(layout.rules.in(weights).column(evidence.rule));
     perturb_rule(shard.rules.row(i, rule_size), i % 2 == 0 ? kNoise : -kNoise, seed);
   }
@@ -133,7 +147,7 @@ void Imagination::imagine(const OutcomeModel& layout, Span<const float> weights,
       const Span<float> tick_outcomes = outcomes.column(column);
       tick_outcomes.fill(0.0F);
       for (int episode = 0; episode < layout.shape.period; ++episode) {
-        const int group = life.rng.categorical(chances);
+        const int group = index_at(chances, life.points.next());
         tick_outcomes[life.rng.chance(predictions(group, column)) ? group : groups + group] +=
             share;
       }

@@ -50,7 +50,7 @@ bool Lifetime::finished() const {
 
 float Lifetime::progress() const {
   const auto share = [](std::uint64_t spent, std::uint64_t limit) {
-    return limit > 0 ? static_cast<float>(spent) / static_cast<float>(limit) : 0.0F;
+    return limit > 0 ? to_float(spent) / to_float(limit) : 0.0F;
   };
   if (!initialised_) return 0.0F;
   return std::max(share(episodes_, problem_->budget.episodes),
@@ -112,7 +112,7 @@ Status Lifetime::result(LifetimeResult& out) {
 Status Lifetime::on_episode(const Lesson& lesson, const Episode& episode) {
   ++episodes_;
   return note({EventKind::episode,
-               episode.success,
+               episode.success ? 1 : 0,
                episode.steps,
                lesson.probability,
                episode.total_return,

@@ -61,7 +61,7 @@ Status OutcomeObjective::remember(const LifetimeRecord& record, const TaskSpace&
   for (const Event& event : record.events) {
     if (event.kind != EventKind::episode || seen == episodes) continue;
     const int group = groups.group_of(event.task);
-    replay.row(entry, 1 + seen++ / period)[event.success ? group : layout_.groups + group] +=
+    replay.row(entry, 1 + seen++ / period)[event.success != 0 ? group : layout_.groups + group] +=
         1.0F / static_cast<float>(period);
   }
   return {};

@@ -8,7 +8,7 @@
 namespace rung {
 namespace {
 
-constexpr float kFewestSteps = 20.0F;
+constexpr float kFewestSteps = 100.0F;
 constexpr float kMostSteps = 4000.0F;
 
 }  // namespace

@@ -54,10 +54,7 @@ Environment point_mass() {
                     {"gate_centre", "gate_width", "friction"}};
   entry.sets = {drawn_set("uniform", PointMass::kBounds.space(), 1),
                 drawn_set("hard", PointMass::kHardBounds.space(), 2)};
-  entry.teacher_settings["spdl"] = {{"value_threshold", {3.5F}},
-                                    {"target_sd", {0.004F, 0.00375F, 0.002F}},
-                                    {"initial_sd", {2.0F, 1.875F, 1.0F}},
-                                    {"minimum_sd", {0.2F, 0.1875F, 0.1F}}};
+  entry.teacher_settings["spdl"] = {{"value_threshold", {3.5F}}};
   entry.teacher_settings["adr"] = {{"start", {0, 8, 2}}};
   return entry;
 }

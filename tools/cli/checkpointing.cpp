@@ -37,8 +37,9 @@ void Checkpointing::open(const host::Stored& identity) {
   };
   expect(saved.kind == identity.kind, "is not a checkpoint of this command");
   expect(saved.environment == identity.environment,
-         "is of the environment " + host::quote(saved.environment));
-  expect(saved.teacher == identity.teacher, "is of the teacher " + host::quote(saved.teacher));
+         "is of the environment " + host::quote(host::to_text(saved.environment)));
+  expect(saved.teacher == identity.teacher,
+         "is of the teacher " + host::quote(host::to_text(saved.teacher)));
   expect(saved.seed == identity.seed, "is of seed " + std::to_string(saved.seed));
   expect(saved.settings == identity.settings,
          "was saved with other settings, instances or target: resume with the same flags");

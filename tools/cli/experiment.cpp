@@ -32,8 +32,7 @@ const Environment& find_environment(const std::string& name) {
 }
 
 bool takes_model(const std::string& teacher) {
-  return teacher == host::teacher_name(Method::mmacl) ||
-         teacher == host::teacher_name(Method::mmacl_paper);
+  return teacher == teacher_name(Method::mmacl) || teacher == teacher_name(Method::mmacl_paper);
 }
 
 // SPDL heads for a Gaussian. For a set of instances, that is the one with their moments.
@@ -235,11 +234,11 @@ const Model& Experiment::model(const std::string& teacher, const std::optional<s
   const host::Stored& file =
       files_.emplace_back(path ? host::read_stored(name) : host::decode(name, built_in));
   if (!file.model_shape) throw host::Error(name + " is a training checkpoint, not a model");
-  if (!file.environment.empty() && file.environment != environment_.name) {
-    throw host::Error(name + " was made for the environment " + quote(file.environment) +
-                      ", not for " + environment_.name);
+  if (file.environment[0] != 0 && host::to_text(file.environment) != environment_.name) {
+    throw host::Error(name + " was made for the environment " +
+                      quote(host::to_text(file.environment)) + ", not for " + environment_.name);
   }
-  const std::string made_for = host::teacher_name(file.model_shape->method);
+  const std::string made_for = teacher_name(file.model_shape->method);
   if (made_for != teacher)
     throw host::Error(name + " was made for the teacher " + made_for + ", not for " + teacher);
   return models_.emplace_back(file.model());

@@ -19,8 +19,8 @@ MetaConfig read_method(Flags& flags) {
   const std::string teacher = flags.text("teacher").value_or("mmacl");
   MetaConfig config;
   config.method =
-      teacher == host::teacher_name(Method::mmacl_paper) ? Method::mmacl_paper : Method::mmacl;
-  if (teacher != host::teacher_name(config.method)) {
+      teacher == teacher_name(Method::mmacl_paper) ? Method::mmacl_paper : Method::mmacl;
+  if (teacher != teacher_name(config.method)) {
     throw UsageError("only mmacl and mmacl-paper have models, not " + host::quote(teacher));
   }
   return config;
@@ -34,7 +34,7 @@ struct Lifetimes {
 
   explicit Lifetimes(Flags& flags)
       : config(read_method(flags)),
-        experiment(flags, {host::teacher_name(config.method)}),
+        experiment(flags, {teacher_name(config.method)}),
         problem(experiment.problem(kAnySpace)) {
     config.targets = experiment.environment().meta_targets;
     flags.apply(config);
@@ -45,10 +45,10 @@ struct Lifetimes {
 
 void print_model(const host::Stored& stored, const std::string& path, bool json,
                  const host::MetaResult* tested) {
-  JsonMembers members{{"teacher", json_text(stored.teacher)},
+  JsonMembers members{{"teacher", json_text(host::to_text(stored.teacher))},
                       {"lifetimes", std::to_string(stored.lifetimes)},
                       {"weights", std::to_string(stored.weights.size())}};
-  std::string text = "Wrote " + path + ": a model for " + stored.teacher + " with " +
+  std::string text = "Wrote " + path + ": a model for " + host::to_text(stored.teacher) + " with " +
                      members[2].second + " weights, from " + members[1].second + " lifetimes.\n";
   if (tested != nullptr) {
     members.insert(members.end(),
@@ -91,9 +91,9 @@ void meta_train(Flags& flags) {
     if (std::string(setting.name) != "lifetimes") settings.push_back({setting.name, value});
   }
   host::Stored identity;
-  identity.kind = host::StoredKind::meta_training;
-  identity.environment = lifetimes.experiment.environment().name;
-  identity.teacher = host::teacher_name(config.method);
+  identity.kind = FileKind::meta_training;
+  identity.environment = host::to_name(lifetimes.experiment.environment().name);
+  identity.teacher = host::to_name(teacher_name(config.method));
   identity.seed = config.seed;
   identity.settings = settings_checksum(lifetimes.problem, settings);
   checkpointing.open(identity);
@@ -131,9 +131,9 @@ void collect(Flags& flags) {
   flags.finish();
 
   const host::HeapMetaTrainer untrained(config, space);
-  const Model& model =
-      model_path ? lifetimes.experiment.model(host::teacher_name(config.method), model_path)
-                 : untrained.model();
+  const Model& model = model_path
+                           ? lifetimes.experiment.model(teacher_name(config.method), model_path)
+                           : untrained.model();
   if (!model_path) config.exploration = 1.0F;
   if (config.method == Method::mmacl_paper) config.hold_updates = model.shape.period;
   require_distinct({out}, lifetimes.experiment.files_read());

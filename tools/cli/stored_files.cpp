@@ -20,8 +20,8 @@ JsonMembers contents(const host::Stored& stored) {
   JsonMembers members{
       {"kind", choice("model|training checkpoint|meta-training checkpoint", stored.kind)},
       {"format", to_string(kFormatVersion)},
-      {"environment", json_text(stored.environment)},
-      {"teacher", json_text(stored.teacher)},
+      {"environment", json_text(host::to_text(stored.environment))},
+      {"teacher", json_text(host::to_text(stored.teacher))},
       {"seed", to_string(stored.seed)},
       {"weights", to_string(stored.weights.size())}};
   const auto add = [&](const JsonMembers& more) {

@@ -109,9 +109,9 @@ void train(Flags& flags) {
   require_distinct({log_path, flags.text("checkpoint")}, experiment.files_read());
 
   host::Stored identity;
-  identity.kind = host::StoredKind::training;
-  identity.environment = experiment.environment().name;
-  identity.teacher = entrant.choice.name;
+  identity.kind = FileKind::training;
+  identity.environment = host::to_name(experiment.environment().name);
+  identity.teacher = host::to_name(entrant.choice.name);
   identity.seed = seed;
   identity.settings = settings_checksum(entrant.problem, entrant.choice.settings);
   checkpointing.open(identity);

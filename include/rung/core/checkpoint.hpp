@@ -26,6 +26,8 @@ class State {
         call_([](void* erased, Archive& archive) { (*static_cast<List*>(erased))(archive); }) {}
 
   std::uint32_t bytes() const;
+  // Whether it could be saved.
+  Status check() const { return measure().finish(); }
   // `offset` lets several checkpoints follow each other in one storage.
   Status save(const Storage& storage, std::uint32_t offset = 0) const;
   Status verify(const Storage& storage, std::uint32_t offset = 0) const;

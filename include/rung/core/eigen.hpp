@@ -22,7 +22,6 @@
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #pragma GCC diagnostic ignored "-Wuninitialized"
 #endif
-#include <Eigen/Cholesky>
 #include <Eigen/Core>
 #pragma GCC diagnostic pop
 #pragma pop_macro("F")

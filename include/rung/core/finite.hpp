@@ -1,6 +1,7 @@
 // Checks on numbers that come from outside. They read the bits, so -ffast-math cannot remove them.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 
@@ -26,9 +27,15 @@ inline bool is_usable(float value) {
 }
 
 inline bool all_usable(Span<const float> values) {
-  bool usable = true;
-  for (const float value : values) usable &= is_usable(value);
-  return usable;
+  std::uint32_t largest = 0;
+  for (const float value : values) largest = std::max(largest, float_bits(value) & 0x7FFFFFFFU);
+  return largest <= float_bits(kMaxMagnitude);
+}
+
+// In two halves: on ARM, converting all 64 bits at once links double-precision code.
+inline float to_float(std::uint64_t count) {
+  return static_cast<float>(static_cast<std::uint32_t>(count >> 32U)) * 0x1p32F +
+         static_cast<float>(static_cast<std::uint32_t>(count));
 }
 
 inline bool is_within(float value, float low, float high) {

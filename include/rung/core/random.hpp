@@ -25,6 +25,23 @@ enum class Stream : std::uint32_t {
   meta_training,
 };
 
+// The index in whose stretch of [0, 1) the point lies, given probabilities that sum to 1. Never
+// one of probability 0.
+int index_at(Span<const float> probabilities, float point);
+
+// Points in [0, 1) that step by the golden ratio. Each is uniform, like a random one, but any few
+// in a row are spread evenly, so a short run of draws holds each task in close to its share.
+class EvenPoints {
+ public:
+  EvenPoints() = default;
+  explicit EvenPoints(std::uint32_t start) : phase_(start) {}
+  float next() { return static_cast<float>((phase_ += 0x9E3779B9U) >> 8U) * 0x1p-24F; }
+  void fields(Archive& archive);
+
+ private:
+  std::uint32_t phase_ = 0;
+};
+
 class Rng {
  public:
   Rng() = default;
@@ -56,8 +73,7 @@ class Rng {
   std::array<float, 2> normal_pair();
   float normal() { return normal_pair()[0]; }
 
-  // An index drawn with the given probabilities, which sum to 1. Never one of probability 0.
-  int categorical(Span<const float> probabilities);
+  int categorical(Span<const float> probabilities) { return index_at(probabilities, uniform()); }
 
   template <class T>
   void shuffle(Span<T> values) {

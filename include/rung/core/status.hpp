@@ -51,8 +51,8 @@ constexpr Status require(bool condition, Code code, const char* subject) {
 }  // namespace rung
 
 // Returns from the calling function if `call` fails.
-#define RUNG_TRY(call)                         \
-  do {                                         \
-    const ::rung::Status rung_status = (call); \
-    if (!rung_status.ok()) return rung_status; \
+#define RUNG_TRY(call)                        \
+  do {                                        \
+    const ::rung::Status rung_tried = (call); \
+    if (!rung_tried.ok()) return rung_tried;  \
   } while (false)

@@ -55,6 +55,4 @@ class HeapMetaTrainer : public MetaTrainer {
 Stored fit_logs(std::vector<std::string> paths, MetaConfig config, int threads,
                 const std::function<void(const std::string&)>& note);
 
-const char* teacher_name(Method method);
-
 }  // namespace rung::host

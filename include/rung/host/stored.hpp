@@ -1,37 +1,23 @@
-// The files that the command writes: a model, or a checkpoint of a run. Unlike a bare checkpoint,
-// each describes itself, so that it can be inspected and exported. docs/formats.md has the layout.
+// The files that the command writes: a model, or a checkpoint of a run.
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "rung/core/checkpoint.hpp"
 #include "rung/host/error.hpp"
-#include "rung/rl/policy.hpp"
-#include "rung/teach/model.hpp"
+#include "rung/train/file_heading.hpp"
 
 namespace rung::host {
 
 inline constexpr int kMostStoredMegabytes = 2000;
 
-enum class StoredKind : std::uint8_t { model, training, meta_training };
+// A name for a heading, and back. Bytes past the 64th are not kept.
+FileHeading::Name to_name(std::string_view text);
+std::string to_text(const FileHeading::Name& name);
 
-struct Stored {
-  StoredKind kind = StoredKind::model;
-  std::string environment;  // Empty if it is the user's own. At most 63 bytes, as is the next.
-  std::string teacher;
-  std::uint64_t seed = 0;
-  std::uint64_t lifetimes = 0;  // That a model has learned from.
-  std::uint64_t episodes = 0;
-  std::uint64_t steps = 0;
-  std::uint32_t settings = 0;   // A checksum of what a resumed run must share with this one.
-  std::uint64_t log_bytes = 0;  // Of the run's log, when it was saved.
-
-  std::optional<ModelShape> model_shape;
-  std::optional<PolicyShape> policy_shape;
+struct Stored : FileHeading {
   std::vector<float> weights;
   std::vector<float> mean, variance;  // A policy's normaliser.
   std::vector<std::uint8_t> state;    // A bare checkpoint of the run.

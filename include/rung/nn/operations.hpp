@@ -29,7 +29,7 @@ Var take_rows(Var x, int first, int count);
 Var stack_rows(Var top, Var bottom);
 // The listed columns, which may repeat.
 Var take_columns(Var x, Span<const int> columns);
-// A row of the elements (rows[i], columns[i]).
+// A row of the elements (rows[i], columns[i]). Without `rows`, they come from the first row.
 Var pick(Var x, Span<const int> rows, Span<const int> columns);
 
 // Down each column.

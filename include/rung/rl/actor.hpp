@@ -36,7 +36,13 @@ struct Decisions {
         values(arena.take<float>(count)) {}
 
   // All but the input.
-  void copy(int to, const Decisions& other, int from) const;
+  void copy(int to, const Decisions& other, int from) const {
+    if (action_size == 0) choices[to] = other.choices[from];
+    for (int i = 0; i < action_size; ++i)
+      actions[to * action_size + i] = other.actions[from * action_size + i];
+    log_probabilities[to] = other.log_probabilities[from];
+    values[to] = other.values[from];
+  }
   void fields(Archive& archive, Signal action);
 };
 

@@ -24,13 +24,11 @@ class MicroBatch {
         decisions_(arena, size.policy(), size.micro_steps()),
         states_(arena.take<float>(state_size_ * size.micro_sequences())),
         columns_(arena.take<int>(size.micro_steps())),
-        value_rows_(arena.take<int>(size.micro_steps())),
+        steps_(arena.take<int>(size.micro_steps())),
         advantages_(arena.take<float>(size.micro_steps())),
         column_of_twin_(arena.take<int>(size.observation.kinds > 0 ? size.rollout_steps : 0)) {}
 
-  // `value_row` is the output that holds the value.
-  void gather(const Rollout& rollout, Span<const int> sequences, AdvantageScale scale,
-              int value_row);
+  void gather(const Rollout& rollout, Span<const int> sequences, AdvantageScale scale);
 
   ObservationBatch inputs() const { return {decisions_.inputs.at(0), column_count_}; }
   Matrix states() const { return {states_.data(), state_size_, sequence_count_}; }
@@ -38,7 +36,6 @@ class MicroBatch {
   // For each step.
   int size() const { return size_; }
   Span<const int> columns() const { return columns_.first(size_); }
-  Span<const int> value_rows() const { return value_rows_.first(size_); }
   Span<const int> choices() const { return decisions_.choices.first(size_); }
   ConstMatrix actions() const { return {decisions_.actions.data(), decisions_.action_size, size_}; }
   Span<const float> log_probabilities() const { return decisions_.log_probabilities.first(size_); }
@@ -54,7 +51,7 @@ class MicroBatch {
   Decisions decisions_;  // Inputs by column; the rest by step, with returns for values.
   Span<float> states_;
   Span<int> columns_;
-  Span<int> value_rows_;  // The steps themselves, while they are being placed.
+  Span<int> steps_;
   Span<float> advantages_;
   Span<int> column_of_twin_;  // Plus one; all zero between calls.
   int size_ = 0;

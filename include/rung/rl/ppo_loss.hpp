@@ -46,7 +46,7 @@ class PpoLoss {
   static constexpr TapeSize tape_size(const PpoSize& size) {
     const int steps = size.micro_steps();
     const PolicyShape policy = size.policy();
-    const TapeSize rows = TapeSize::result(1, steps) * 6 + TapeSize::result(1, 1) * 10;
+    const TapeSize rows = TapeSize::result(1, steps) * 7 + TapeSize::result(1, 1) * 10;
     const TapeSize choices = TapeSize::result(policy.action.kinds, steps) * 3;
     // A separate critic takes its turn on the tape, and is no larger than the policy.
     return policy.network().tape_size(size.sequence_length(), size.micro_sequences()) + rows +

@@ -67,5 +67,7 @@ struct Needs {
   bool scores = false;
   bool critic = false;
 };
+inline constexpr Needs kNeedsScores{false, false, true, false};
+inline constexpr Needs kNeedsCritic{false, false, false, true};
 
 }  // namespace rung

@@ -12,12 +12,15 @@ namespace rung {
 struct MmAclConfig : TeacherConfig {
   const Model* model = nullptr;  // Its weights must outlive the teacher.
   float exploration = 0.0F;
+  bool spread = true;
 
   template <class Visit>
   void settings(Visit&& visit) {
     visit(Setting{"exploration", -10, 10,
                   "sd of noise on the rule, mirrored if negative; 0 when deployed"},
           exploration);
+    visit(Setting{"spread", 0, 1, "draws evenly, so that each update holds the whole mixture"},
+          spread);
   }
 };
 
@@ -59,11 +62,13 @@ class MmAclCore : public Teacher {
   void start(const Config& config, const Buffers& buffers);
   void weigh(Span<float> weights) const override;
   Lesson draw(Rng& rng) const override;
+  Lesson issue() override;
   void on_record(const Lesson& lesson, const Episode& episode) override;
   void on_operator_change() override;
   void own_fields(Archive& archive) override;
 
  private:
+  Lesson place(float point, Rng& rng) const;
   TaskGroups groups() const;
   // The part of a cell's side that the operator's limits leave.
   std::array<float, 2> side(const TaskGroups& cells, int cell, int dim) const;
@@ -77,6 +82,8 @@ class MmAclCore : public Teacher {
   float exploration_ = 0.0F;
   std::uint64_t seed_ = 0;
   int episodes_in_tick_ = 0;
+  EvenPoints points_;
+  bool spread_ = false;
 };
 
 template <class Space, int MostUnits = kDefaultModelUnits>

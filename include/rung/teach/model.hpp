@@ -8,6 +8,10 @@ namespace rung {
 
 enum class Method : std::uint8_t { mmacl, mmacl_paper };
 
+constexpr const char* teacher_name(Method method) {
+  return method == Method::mmacl ? "mmacl" : "mmacl-paper";
+}
+
 // What the paper's model knows of the learner. mmacl reads the outcomes of training episodes,
 // unless this is `none`.
 enum class Context : std::uint8_t { none, losses, trajectories };

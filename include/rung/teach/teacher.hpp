@@ -12,6 +12,7 @@
 // and holds only its rule; storage.hpp says what else a core declares.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 
@@ -149,6 +150,8 @@ class Teacher {
   // clipped to the operator's limits afterwards.
   virtual void weigh(Span<float> weights) const;
   virtual Lesson draw(Rng& rng) const;
+  // The lesson that next() gives, for a rule whose lessons are not independent draws.
+  virtual Lesson issue() { return draw(rng_); }
 
   // Notices, after the input has been checked. A lesson's slot and note come from the caller, so
   // check them before use. on_update() may refuse, and must then have changed nothing.
@@ -166,8 +169,16 @@ class Teacher {
   std::uint64_t lessons_issued() const { return issued_; }
   Lesson lesson_for(int task, float probability) const;
   Lesson draw_uniform(Rng& rng) const;
+  // The task of a finite space at this point in [0, 1) of the distribution.
+  Lesson lesson_at(float point) const;
+  // A float for each task of a finite space, which draw() overwrites.
+  Span<float> scratch() const { return base_.chances; }
   // Turns weights into probabilities over the allowed tasks.
   void normalise(Span<float> weights) const;
+  // The same, and then gives a share of the probability to a uniform choice.
+  void add_exploration(Span<float> weights, float share) const;
+  // The same from scores: a softmax, or at temperature 0 the highest ones alone.
+  void favour_highest(Span<float> scores, float temperature, float exploration) const;
   // The operator's limits on a box, and clipping a point to them.
   std::array<float, 2> limits(int dim) const {
     return {base_.limit_low[dim], base_.limit_high[dim]};

@@ -30,12 +30,12 @@ struct MetaConfig {
   int hold_updates = 4;
   int validation_tasks = 4;
   int validation_episodes = 8;
-  float exploration = 0.5F;
+  float exploration = 0.2F;
 
   // For mmacl.
   float rule_noise = 0.5F;
   int imagined_rounds = 60;
-  float caution = 1.0F;
+  float caution = 25.0F;
   int live_after = 2000;
   float live_rate = 0.05F;
 
@@ -70,7 +70,8 @@ struct MetaConfig {
     visit(Setting{"imagined_rounds", 0, 100000,
                   "mmacl: rounds of imagined lifetimes in each generation"},
           imagined_rounds);
-    visit(Setting{"caution", 0, 1000, "mmacl: pull towards learnability while lifetimes are few"},
+    visit(Setting{"caution", 1e-3F, 1000,
+                  "mmacl: solved lifetimes for each factor e that a rule may move"},
           caution);
     visit(
         Setting{"live_after", 0, kMaxCount, "mmacl: lifetimes after which real ones tune the rule"},

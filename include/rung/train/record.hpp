@@ -8,7 +8,7 @@
 
 namespace rung {
 
-enum class EventKind : std::uint8_t {
+enum class EventKind : std::int32_t {
   episode,     // A training episode: task, probability, value (its return), success, steps.
   update,      // A learner update: losses.
   validation,  // After a hold of updates: task, its mean return before and (value) after.
@@ -16,9 +16,10 @@ enum class EventKind : std::uint8_t {
   solved,      // The target was reached.
 };
 
+// Laid out as the C API's rung_event.
 struct Event {
   EventKind kind = EventKind::episode;
-  bool success = false;
+  std::int32_t success = 0;
   int steps = 0;
   float probability = 0.0F;
   float value = 0.0F;

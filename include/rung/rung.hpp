@@ -1,0 +1,43 @@
+// All of rung that needs no operating system. It may follow Arduino.h, whose macros it sets aside.
+#pragma once
+
+#pragma push_macro("min")
+#pragma push_macro("max")
+#pragma push_macro("abs")
+#pragma push_macro("round")
+#undef min
+#undef max
+#undef abs
+#undef round
+
+#include "rung/core/checkpoint.hpp"
+#include "rung/core/flash_slots.hpp"
+#include "rung/core/version.hpp"
+#include "rung/math/product.hpp"
+#include "rung/nn/operations.hpp"
+#include "rung/rl/ppo.hpp"
+#include "rung/teach/accel.hpp"
+#include "rung/teach/adr.hpp"
+#include "rung/teach/alp_gmm.hpp"
+#include "rung/teach/bandit.hpp"
+#include "rung/teach/learnability.hpp"
+#include "rung/teach/manual.hpp"
+#include "rung/teach/mmacl.hpp"
+#include "rung/teach/mmacl_online.hpp"
+#include "rung/teach/mmacl_paper.hpp"
+#include "rung/teach/plr.hpp"
+#include "rung/teach/random.hpp"
+#include "rung/teach/round_robin.hpp"
+#include "rung/teach/space.hpp"
+#include "rung/teach/space_paper.hpp"
+#include "rung/teach/spdl.hpp"
+#include "rung/teach/target.hpp"
+#include "rung/teach/uniform.hpp"
+#include "rung/train/evaluation.hpp"
+#include "rung/train/meta_trainer.hpp"
+#include "rung/train/trainer.hpp"
+
+#pragma pop_macro("round")
+#pragma pop_macro("abs")
+#pragma pop_macro("max")
+#pragma pop_macro("min")

@@ -1,0 +1,106 @@
+// `space`: our SPaCE. The critic ranks the instances from easy to hard, and the training episodes
+// tell where along that ranking to practise.
+//
+// The easier half comes first, for as long as its value is still rising and failures last nearly
+// as long as easy episodes, so that hard instances would only use up steps. Otherwise practice
+// goes to the frontier: an instance is drawn in proportion to
+//
+//   (p (1 - p)^focus + floor) / its episodes' length
+//
+// where its chance of success p is its own recent record, backed by that of its neighbours in the
+// ranking. Dividing by the length makes these shares of the steps, which is what a learner learns
+// from. Every instance always keeps a share.
+#pragma once
+
+#include "rung/teach/ranking.hpp"
+
+namespace rung {
+
+struct SpaceConfig : TeacherConfig {
+  float focus = 2.0F;
+  float floor = 0.005F;
+  float memory = 0.8F;
+  float neighbourhood = 0.08F;
+  float rising_value = 0.03F;
+  float long_failure = 0.4F;
+
+  template <class Visit>
+  void settings(Visit&& visit) {
+    visit(Setting{"focus", 0, 10, "how strongly instances that are often solved are passed over"},
+          focus);
+    visit(Setting{"floor", 0, 1000, "weight of an instance that is never or always solved"}, floor);
+    visit(Setting{"memory", 0, 0.999F, "share of the episodes' record that each update keeps"},
+          memory);
+    visit(Setting{"neighbourhood", 0, 10, "share of the ranking that backs an instance's record"},
+          neighbourhood);
+    visit(Setting{"rising_value", 1e-6F, 1000,
+                  "relative rise from which the easier half comes first"},
+          rising_value);
+    visit(Setting{"long_failure", 1e-6F, 1000, "relative length of failures from which it does"},
+          long_failure);
+  }
+};
+
+class SpaceCore : public RankingTeacher {
+ public:
+  static constexpr TeacherTraits kTraits{"space", kFiniteSpaces, kNeedsCritic};
+  using Config = SpaceConfig;
+
+  // From 0, all at the frontier, to 1, the easier half first.
+  float easy_first() const { return easy_first_; }
+
+ protected:
+  // Fading sums over episodes.
+  struct Record {
+    float episodes = 0.0F;
+    float successes = 0.0F;
+    float steps = 0.0F;
+
+    Record operator+(const Record& other) const {
+      return {episodes + other.episodes, successes + other.successes, steps + other.steps};
+    }
+    Record operator*(float factor) const {
+      return {factor * episodes, factor * successes, factor * steps};
+    }
+  };
+
+  struct Buffers {
+    Ranking ranking;
+    Span<Record> records;
+    Span<Record> estimates;      // By rank, each for one episode.
+    Span<float> earlier_values;  // A running average.
+    Span<float> weights;
+
+    constexpr Buffers() = default;
+    constexpr Buffers(Arena& arena, const TeacherSize& size)
+        : ranking(arena, size),
+          records(arena.take<Record>(size.tasks)),
+          estimates(arena.take<Record>(size.tasks)),
+          earlier_values(arena.take<float>(size.tasks)),
+          weights(arena.take<float>(size.tasks)) {}
+  };
+
+  ~SpaceCore() = default;
+  void start(const Config& config, const Buffers& buffers);
+  void weigh(Span<float> weights) const override { weights.copy_from(memory_.weights); }
+  Lesson issue() override { return lesson_at(points_.next()); }
+  void on_record(const Lesson& lesson, const Episode& episode) override;
+  Status on_update(const Report& report) override;
+  void on_operator_change() override { plan(); }
+  void own_fields(Archive& archive) override;
+
+ private:
+  void plan();
+  void estimate(Span<const int> order);
+  float judge_easy_first(Span<const int> order) const;
+
+  Config config_;
+  Buffers memory_;
+  EvenPoints points_;
+  float easy_first_ = 0.0F;
+};
+
+template <class Tasks>
+using Space = Owning<SpaceCore, Tasks>;
+
+}  // namespace rung

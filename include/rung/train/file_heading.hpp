@@ -1,0 +1,56 @@
+// The start of a file that describes itself: a model, or a checkpoint of the command.
+//
+// Such a file is two checkpoints. This heading has one size, and gives the sizes of the second,
+// which holds the weights, a policy's normaliser, and the state of a run.
+#pragma once
+
+#include <optional>
+
+#include "rung/core/checkpoint.hpp"
+#include "rung/rl/policy.hpp"
+#include "rung/teach/model.hpp"
+
+namespace rung {
+
+enum class FileKind : std::uint8_t { model, training, meta_training };
+
+struct FileHeading {
+  using Name = std::array<std::uint8_t, 64>;  // Padded with zeros.
+
+  FileKind kind = FileKind::model;
+  Name environment{};  // Empty if it is the user's own.
+  Name teacher{};
+  std::uint64_t seed = 0;
+  std::uint64_t lifetimes = 0;  // That a model has learned from.
+  std::uint64_t episodes = 0;
+  std::uint64_t steps = 0;
+  std::uint64_t log_bytes = 0;  // Of the run's log, when it was saved.
+  std::uint32_t settings = 0;   // A checksum of what a resumed run must share with this one.
+  std::optional<ModelShape> model_shape;
+  std::optional<PolicyShape> policy_shape;
+  std::uint32_t weight_count = 0;
+  std::uint32_t normalised_count = 0;
+  std::uint32_t state_bytes = 0;
+
+  void fields(Archive& archive);
+};
+
+struct FileBody {
+  Span<float> weights{};
+  Span<float> mean{};
+  Span<float> variance{};
+  Span<std::uint8_t> state{};
+
+  void fields(Archive& archive);
+};
+
+// Refuses a heading that contradicts itself, or promises more than the storage holds.
+Status read_heading(const Storage& storage, FileHeading& heading);
+// `body` has the sizes that the heading gave.
+Status read_body(const Storage& storage, FileBody& body);
+
+std::uint32_t file_bytes(FileBody& body);
+// Fills in the heading's sizes from the body.
+Status write_file(const Storage& storage, FileHeading& heading, FileBody& body);
+
+}  // namespace rung

@@ -1,0 +1,43 @@
+#include "rung/teach/ranking.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace rung {
+
+bool RankingTeacher::values_tie() const {
+  return std::all_of(ranking_.values.begin(), ranking_.values.end(),
+                     [&](float value) { return value == ranking_.values[0]; });
+}
+
+void RankingTeacher::start_ranking(const Ranking& ranking) {
+  ranking_ = ranking;
+  sort();
+}
+
+Status RankingTeacher::ask(const Critic& critic, Span<const float>& answers) const {
+  for (int task = 0; task < space().tasks; ++task) scratch()[task] = critic(space().task(task));
+  answers = scratch();
+  return require(all_usable(answers), Code::not_finite, "the critic's value");
+}
+
+void RankingTeacher::sort() {
+  const Span<int> order = ranking_.order;
+  const Span<const float> keys = ranking_.keys;
+  std::iota(order.begin(), order.end(), 0);
+  const auto before = [&](int first, int second) {
+    if (allowed(first) != allowed(second)) return allowed(first);
+    return keys[first] != keys[second] ? keys[first] > keys[second] : first < second;
+  };
+  // A heap sort does not recurse, so its stack is the same for any number of tasks.
+  std::make_heap(order.begin(), order.end(), before);
+  std::sort_heap(order.begin(), order.end(), before);
+}
+
+void RankingTeacher::own_fields(Archive& archive) {
+  archive.array(ranking_.values);
+  archive.array(ranking_.keys);
+  if (archive.loading()) sort();
+}
+
+}  // namespace rung

@@ -1,0 +1,55 @@
+#include "rung/teach/space_paper.hpp"
+
+#include <cmath>
+
+namespace rung {
+
+void SpacePaperCore::start(const Config& config, const Buffers& buffers) {
+  eta_ = config.eta;
+  kappa_ = config.kappa;
+  set_size_ = 1;
+  turn_ = 0;
+  mean_value_ = 0.0F;
+  buffers.keys[rng().below(space().tasks)] = 1.0F;
+  start_ranking(buffers);
+}
+
+void SpacePaperCore::weigh(Span<float> weights) const {
+  weights.fill(0.0F);
+  for (const int task : current_set()) weights[task] = 1.0F;
+}
+
+Lesson SpacePaperCore::draw(Rng& /*rng*/) const {
+  const Span<const int> set = current_set();
+  return lesson_for(set[turn_ % set.size()], 1.0F / static_cast<float>(set.size()));
+}
+
+void SpacePaperCore::on_issue(const Lesson& /*lesson*/) {
+  turn_ = (turn_ + 1) % current_set().size();
+}
+
+Status SpacePaperCore::on_update(const Report& report) {
+  Span<const float> fresh;
+  RUNG_TRY(ask(report.critic, fresh));
+  float mean = 0.0F;
+  for (const int task : current_set()) mean += std::abs(fresh[task]);
+  mean /= static_cast<float>(current_set().size());
+  if (mean >= (1.0F - eta_) * mean_value_ && mean <= (1.0F + eta_) * mean_value_) {
+    set_size_ = std::min(set_size_ + kappa_, space().tasks);
+  }
+  mean_value_ = mean;
+  for (int task = 0; task < fresh.size(); ++task)
+    ranking().keys[task] = fresh[task] - values()[task];
+  ranking().values.copy_from(fresh);
+  sort();
+  return {};
+}
+
+void SpacePaperCore::own_fields(Archive& archive) {
+  RankingTeacher::own_fields(archive);
+  archive.field(set_size_, 1, space().tasks);
+  archive.field(turn_, 0, space().tasks - 1);
+  archive.field(mean_value_);
+}
+
+}  // namespace rung

@@ -1,0 +1,100 @@
+#include <memory>
+
+#include "rung/teach/accel.hpp"
+#include "support/teaching.hpp"
+
+using namespace rung;
+using namespace rung::test;
+
+namespace {
+
+void score(Teacher& teacher, std::uint64_t serial, float absolute, float positive) {
+  const std::array scores{LessonScore{serial, absolute, positive}};
+  Report report;
+  report.scores = scores;
+  REQUIRE_OK(teacher.update(report));
+}
+
+// Levels score by their first context value.
+void teach(Teacher& teacher, int episodes) {
+  for (int episode = 0; episode < episodes; ++episode) {
+    const Lesson lesson = teacher.next();
+    REQUIRE_OK(teacher.record(lesson, {}));
+    score(teacher, lesson.serial, lesson.task.context[0], lesson.task.context[0]);
+  }
+}
+
+struct Buffer {
+  std::array<std::byte, 2048> memory{};
+  Arena arena{{memory.data(), memory.size()}};
+  LevelBuffer levels{arena, TaskSpace::discrete(9), 3};
+
+  float probability(int task, std::uint64_t now) const {
+    return levels.probability(levels.find(task, -1), now);
+  }
+};
+
+}  // namespace
+
+TEST_CASE("the replay distribution matches a worked example", "[plr]") {
+  Buffer buffer;
+  buffer.levels.start(1.0F, 0.5F);
+  buffer.levels.offer(4, 0.1F, 1);
+  buffer.levels.offer(5, 0.9F, 2);
+  buffer.levels.offer(6, 0.5F, 3);
+  // The ranks 3, 1 and 2 give 2/11, 6/11 and 3/11. At draw 4 the staleness is 3, 2 and 1.
+  REQUIRE(buffer.probability(4, 4) == Approx(0.5 * (2.0 / 11 + 3.0 / 6)));
+  REQUIRE(buffer.probability(5, 4) == Approx(0.5 * (6.0 / 11 + 2.0 / 6)));
+  REQUIRE(buffer.probability(6, 4) == Approx(0.5 * (3.0 / 11 + 1.0 / 6)));
+
+  // Level 6 is the least likely, so a newcomer must score as high as it does.
+  buffer.levels.offer(7, 0.4F, 4);
+  REQUIRE(buffer.levels.find(7, -1) == LevelBuffer::kNoSlot);
+  buffer.levels.offer(7, 0.5F, 4);
+  REQUIRE(buffer.levels.find(7, -1) == 2);
+  REQUIRE(buffer.levels.find(6, -1) == LevelBuffer::kNoSlot);
+}
+
+TEST_CASE("equal scores are replayed equally", "[plr]") {
+  Buffer buffer;
+  buffer.levels.start(0.3F, 0.0F);
+  for (int task = 0; task < 3; ++task) buffer.levels.offer(task, 0.0F, 1);
+  Rng rng(1);
+  Floats shares(3);
+  for (int draw = 0; draw < 6000; ++draw) shares[buffer.levels.draw(rng, 5)] += 1.0F / 6000.0F;
+  REQUIRE(gap(shares, Floats(3, buffer.probability(0, 5))) < 0.02F);
+}
+
+TEST_CASE("plr replays the level with the score that it was told to use", "[plr]") {
+  PlrConfig config;
+  config.score = GENERATE(LevelScore::absolute, LevelScore::positive);
+  config.rho = 0.0F;
+  const auto teacher = std::make_unique<Plr<Discrete<6>>>();
+  REQUIRE_OK(teacher->init(config));
+  score(*teacher, give(*teacher, 1, {}), 5.0F, 0.0F);
+  score(*teacher, give(*teacher, 4, {}), 1.0F, 1.0F);
+  REQUIRE(gap(probabilities(*teacher), Floats(6, 1.0F / 6.0F)) < 1e-6F);  // Under half full.
+  score(*teacher, give(*teacher, 2, {}), 0.5F, 0.5F);
+  const double top = 1.0 / (1.0 + std::pow(2.0, -1 / 0.3) + std::pow(3.0, -1 / 0.3));
+  REQUIRE(probabilities(*teacher)[config.score == LevelScore::absolute ? 1 : 4] ==
+          Approx(0.8 * top + 0.2 / 6));
+}
+
+TEST_CASE("accel climbs by the user's mutation, and discards one that leaves the box", "[plr]") {
+  const Box<1> line{{0.0F}, {1.0F}};
+  AccelConfig config;
+  config.mutation_probability = 1.0F;
+  config.mutation.apply = [](void* /*context*/, Task& level, Rng& /*rng*/) {
+    level.context[0] = level.context[0] > 0.99999F ? kNan : 0.5F * (1.0F + level.context[0]);
+  };
+  const auto accel = std::make_unique<Accel<Box<1>, 8>>();
+  const auto plr = std::make_unique<Plr<Box<1>, 8>>();
+  REQUIRE_OK(accel->init(config, line));
+  REQUIRE_OK(plr->init({}, line));
+  teach(*accel, 300);
+  teach(*plr, 300);
+  const auto at_the_top = [](const Task& task) { return task.context[0] > 0.9999F; };
+  REQUIRE(share_of(*accel, at_the_top) > 0.6F);
+  REQUIRE(share_of(*plr, at_the_top) < 0.01F);
+  REQUIRE(share_of(*plr, [](const Task& task) { return task.context[0] > 0.8F; }) > 0.7F);
+}

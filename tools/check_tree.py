@@ -1,0 +1,48 @@
+"""Checks the order of includes between folders, and that the manual's code is compiled code."""
+
+import re
+import sys
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+
+# A folder includes only itself and those before it.
+FOLDERS = ["core", "math", "nn", "rl", "teach", "train", "envs", "c", "host"]
+APART = {("teach", "rl"), ("host", "c")}
+HEAVY = re.compile(r"#include <(iostream|fstream|sstream|vector|string|memory|thread|mutex)>")
+
+
+def include_faults() -> Iterator[str]:
+    for path in [*Path("include/rung").glob("*/*"), *Path("src").glob("*/*")]:
+        folder = path.parent.name
+        text = path.read_text()
+        for used in re.findall(r'#include "(?:rung|\.\.)/(\w+)/', text):
+            if FOLDERS.index(used) > FOLDERS.index(folder) or (folder, used) in APART:
+                yield f"{path}: {folder} may not include {used}"
+        if "#include <Eigen" in text and path != Path("include/rung/core/eigen.hpp"):
+            yield f"{path}: only core/eigen.hpp includes Eigen"
+        if folder != "host" and (heavy := HEAVY.search(text)):
+            yield f"{path}: only host code may {heavy[0]}"
+
+
+def lines_of(text: str) -> str:
+    return "\n".join(line.strip() for line in text.splitlines() if line.strip())
+
+
+def manual_faults() -> Iterator[str]:
+    sources = [*Path("docs/examples").rglob("*"), *Path("tools/firmware/images").glob("*")]
+    code = [lines_of(path.read_text()) for path in sources if path.is_file() and path.suffix != ".pyc"]
+    for page in [Path("README.md"), *Path("docs").glob("*.md")]:
+        text = page.read_text()
+        for sample in re.findall(r"```(?:cpp|c|python)\n(.*?)```", text, re.DOTALL):
+            if not any(lines_of(sample) in source for source in code):
+                yield f"{page}: this sample is in no example:\n{textwrap.indent(sample, '    ')}"
+        for link in re.findall(r"\]\((?!http|#)([^)#]+)", text):
+            if not (page.parent / link).exists():
+                yield f"{page}: the link to {link} is broken"
+
+
+if __name__ == "__main__":
+    faults = [*include_faults(), *manual_faults()]
+    print("\n".join(faults) or "The includes and the manual are in order.")
+    sys.exit(1 if faults else 0)

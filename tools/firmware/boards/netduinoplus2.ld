@@ -1,0 +1,7 @@
+/* STM32F405, a Cortex-M4F */
+MEMORY
+{
+  FLASH (rx) : ORIGIN = 0x08000000, LENGTH = 1024K
+  RAM (rw) : ORIGIN = 0x20000000, LENGTH = 128K
+}
+INCLUDE sections.ld

@@ -1,0 +1,8 @@
+if(CONFIG_RUNG)
+  file(GLOB sources ${ZEPHYR_CURRENT_MODULE_DIR}/src/*/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/src/host/[^/]*$")
+  zephyr_library_named(rung)
+  zephyr_library_sources(${sources})
+  zephyr_library_include_directories(${CONFIG_RUNG_EIGEN_DIR})
+  zephyr_include_directories(${ZEPHYR_CURRENT_MODULE_DIR}/include)
+endif()

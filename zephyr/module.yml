@@ -1,0 +1,4 @@
+name: rung
+build:
+  cmake: tools/packaging/zephyr
+  kconfig: tools/packaging/zephyr/Kconfig
