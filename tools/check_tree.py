@@ -31,7 +31,9 @@ def lines_of(text: str) -> str:
 
 def manual_faults() -> Iterator[str]:
     sources = [*Path("docs/examples").rglob("*"), *Path("tools/firmware/images").glob("*")]
-    code = [lines_of(path.read_text()) for path in sources if path.is_file() and path.suffix != ".pyc"]
+    code = [
+        lines_of(path.read_text()) for path in sources if path.is_file() and path.suffix != ".pyc"
+    ]
     for page in [Path("README.md"), *Path("docs").glob("*.md")]:
         text = page.read_text()
         for sample in re.findall(r"```(?:cpp|c|python)\n(.*?)```", text, re.DOTALL):

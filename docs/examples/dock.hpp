@@ -5,27 +5,28 @@
 
 #include "rung/rung.hpp"
 
-// A wheeled robot must drive down an aisle into its dock, and is paid only when it arrives.
-// Touching a wall ends the episode. Higher tasks start farther away, and more crooked.
+// A wheeled robot must drive down an aisle, turn round and reverse into its dock. It is paid only
+// then, and touching a wall ends the episode. Lower tasks start nearer, and already turned.
 struct Dock {
   static constexpr int kTasks = 6;
   using Observation = rung::Reals<4>;
-  using Action = rung::Choice<3>;  // Turn left, drive, turn right.
+  using Action = rung::Choice<4>;  // Turn left, turn right, drive, reverse.
 
   Observation reset(const rung::Task& task, rung::Rng& rng) {
     const auto level = static_cast<float>(task.index);
-    x = 0.15F + 0.1F * level * level;
-    y = rng.uniform(-0.05F, 0.05F) * level;
-    heading = rng.uniform(-0.6F, 0.6F) * level;
+    x = 0.1F + 0.08F * level * level;
+    y = rng.uniform(-0.04F, 0.04F) * level;
+    heading = 3.14F - rng.uniform(0.5F, 0.63F) * level;
     steps = 0;
     return observe();
   }
 
   rung::Step<Observation> step(const Action& action, rung::Rng& rng) {
-    heading += 0.4F * static_cast<float>(1 - action.index) + rng.uniform(-0.05F, 0.05F);
-    x -= action.index == 1 ? 0.1F * std::cos(heading) : 0.0F;
-    y += action.index == 1 ? 0.1F * std::sin(heading) : 0.0F;
-    const bool docked = x < 0.0F && std::abs(y) < 0.1F;
+    const float drive = action.index == 2 ? 0.1F : action.index == 3 ? -0.05F : 0.0F;
+    heading += (action.index == 0 ? 0.3F : action.index == 1 ? -0.3F : 0.0F) + 0.03F * rng.normal();
+    x -= drive * std::cos(heading);
+    y += drive * std::sin(heading);
+    const bool docked = x < 0.0F && std::abs(y) < 0.06F && std::cos(heading) < -0.9F;
     const bool ended = x < 0.0F || std::abs(y) > 0.4F;
     return {observe(), docked ? 1.0F : 0.0F, ended, ++steps >= 80, docked};
   }

@@ -17,7 +17,7 @@ int main() {
   check(teacher.init({}));
   check(learner.init());
   check(trainer.init(learner));
-  while (trainer.episodes() < 5000) check(trainer.step(teacher));
+  while (trainer.episodes() < 10000) check(trainer.step(teacher));
 
   const float hardest = teacher.success_rates()[Dock::kTasks - 1];
   std::printf("The robot docks from the far end %.0f%% of the time.\n", 100.0 * hardest);

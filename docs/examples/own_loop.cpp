@@ -9,7 +9,7 @@ float skill = 0.0F;
 rung::Rng luck(1);
 
 rung::Episode run_my_episode(int task) {
-  const float chance = std::clamp(skill - static_cast<float>(task) + 0.2F, 0.0F, 1.0F);
+  const float chance = std::clamp(0.5F * (skill - static_cast<float>(task)) + 0.3F, 0.0F, 1.0F);
   const bool success = luck.chance(chance);
   if (success) skill += 0.03F * (1.0F - chance);
   return {success ? 1.0F : 0.0F, success, 10};

@@ -55,7 +55,7 @@ typedef struct rung_setting {
 
 /* A meta-trained model. The fields are those of rung::Model. The weights are not copied. */
 typedef struct rung_model {
-  int32_t method, space_kind, tasks, dims, context, units, period;
+  int32_t method, space_kind, tasks, dims, context, units, period, rule_inputs;
   int32_t weight_count;
   const float* weights;
 } rung_model;

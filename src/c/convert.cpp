@@ -25,13 +25,15 @@ Status to_model(const rung_model& from, Model& to) {
   };
   RUNG_TRY(require(up_to(from.method, Method::mmacl_paper) &&
                        up_to(from.space_kind, SpaceKind::instances) &&
-                       up_to(from.context, Context::trajectories) && from.weights != nullptr,
+                       up_to(from.context, Context::trajectories) &&
+                       up_to(from.rule_inputs, RuleInputs::rates_alone) && from.weights != nullptr,
                    Code::out_of_range, "a field of the model"));
   to = {{static_cast<Method>(from.method),
          {static_cast<SpaceKind>(from.space_kind), from.tasks, from.dims},
          static_cast<Context>(from.context),
          from.units,
-         from.period},
+         from.period,
+         static_cast<RuleInputs>(from.rule_inputs)},
         {from.weights, from.weight_count}};
   return to.check();
 }
@@ -45,6 +47,7 @@ rung_model from_model(const Model& model) {
           static_cast<std::int32_t>(shape.context),
           shape.units,
           shape.period,
+          static_cast<std::int32_t>(shape.rule_inputs),
           model.weights.size(),
           model.weights.data()};
 }

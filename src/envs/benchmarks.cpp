@@ -54,7 +54,6 @@ Problem cart_pole_problem() {
   problem.learner.adam.learning_rate = 1e-3F;
   problem.measure.trial.discount = 1.0F;
   problem.measure.solved_score = 195.0F;
-  problem.budget.steps = 102400;
   return problem;
 }
 
@@ -82,6 +81,12 @@ Problem speed_workload_problem() {
 
 Problem pendulum_problem() {
   Problem problem = speed_workload_problem();
+  problem.shape.hidden = {32, 32};
+  problem.shape.rollout_steps = 1024;
+  problem.learner.adam.learning_rate = 5e-3F;
+  problem.learner.epochs = 4;
+  problem.learner.minibatch_steps = 128;
+  problem.learner.normalise_observations = true;
   problem.measure.every_updates = 4;
   return problem;
 }

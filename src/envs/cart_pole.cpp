@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "rung/math/trigonometry.hpp"
+
 namespace rung {
 namespace {
 
@@ -30,8 +32,7 @@ CartPole::Observation CartPole::reset_at(const Task& task, const State& state) {
 
 Step<CartPole::Observation> CartPole::step(const Action& action, Rng& /*rng*/) {
   auto& [position, velocity, angle, spin] = state_;
-  const float sine = std::sin(angle);
-  const float cosine = std::cos(angle);
+  const auto [sine, cosine] = sine_cosine(angle);
   const float force = action.index == 1 ? kForce : -kForce;
   const float push = (force + kPoleMass * half_length_ * spin * spin * sine) / kTotalMass;
   const float spin_rate = (kGravity * sine - push * cosine) /

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "rung/math/trigonometry.hpp"
+
 namespace rung {
 namespace {
 
@@ -33,9 +35,9 @@ Step<Pendulum::Observation> Pendulum::step(const Action& action, Rng& /*rng*/) {
 }
 
 Pendulum::Observation Pendulum::observe() {
-  const Observation observation{std::cos(angle_), std::sin(angle_), velocity_};
-  sine_ = observation[1];
-  return observation;
+  const auto [sine, cosine] = sine_cosine(angle_);
+  sine_ = sine;
+  return {cosine, sine, velocity_};
 }
 
 void Pendulum::fields(Archive& archive) {

@@ -47,7 +47,8 @@ std::string model_header(const Stored& stored, const std::string& name) {
          "inline constexpr rung::Model " + name + "{\n    " +
          braced({enumerator("Method", "mmacl|mmacl_paper", shape.method), space,
                  enumerator("Context", "none|losses|trajectories", shape.context),
-                 to_string(shape.units), to_string(shape.period)}) +
+                 to_string(shape.units), to_string(shape.period),
+                 enumerator("RuleInputs", "predictions|rates|rates_alone", shape.rule_inputs)}) +
          ",\n    " + name + "Weights};\n";
 }
 

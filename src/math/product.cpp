@@ -5,8 +5,10 @@
 #include "rung/math/product.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "lanes.hpp"
+#include "rung/core/arena.hpp"
 
 // A tile must be unrolled and inlined whatever the optimisation level, or its sums leave the
 // registers: at -Os that costs ten times the instructions.
@@ -25,22 +27,21 @@ struct Band {
   int c_stride, a_stride, b_depth_stride, b_col_stride, start_stride;
   bool relu;
 
-  Band part(int first_row, int row_count) const {
-    Band band = *this;
-    band.c += first_row;
-    band.a += first_row;
-    if (start != nullptr) band.start += first_row;
-    band.rows = row_count;
-    return band;
+  // Moves down to the next `row_count` rows. One band is reused, since a board's stack is small.
+  void next(int row_count) {
+    c += rows;
+    a += rows;
+    if (start != nullptr) start += rows;
+    rows = row_count;
   }
 };
 
-template <class Lanes, int Vectors, int Columns>
+template <class Lanes, int Vectors, int Columns, bool Slides>
 class Tile {
  public:
   // Covers as many columns from `first` on as fill whole tiles. Returns the next one.
   [[gnu::flatten, gnu::noinline]] static int cover(const Band& band, int first) {
-    for (; first + Columns <= band.cols; first += Columns) Tile(band, first).run();
+    for (; first + Columns <= band.cols; first += Columns) run(band, first);
     return first;
   }
 
@@ -50,15 +51,8 @@ class Tile {
   // A small tile sums alternate steps apart, so that it does not wait on itself.
   static constexpr int kChains = std::clamp(kTileBudget.chains / (Vectors * Columns), 1, 4);
 
-  Tile(const Band& band, int column)
-      : band_(band),
-        column_(column),
-        last_offset_(band.rows - Lanes::kWidth),
-        a_(band.a),
-        b_(band.b + column * band.b_col_stride) {}
-
-  int offset(int vector) const {
-    return Lanes::kWidth > 1 && vector == Vectors - 1 ? last_offset_ : vector * Lanes::kWidth;
+  static int offset(int vector, int rows) {
+    return Slides && vector == Vectors - 1 ? rows - Lanes::kWidth : vector * Lanes::kWidth;
   }
 
   template <class Visit>
@@ -68,57 +62,81 @@ class Tile {
     }
   }
 
-  void step(Sums& sums) {
-    Value a[Vectors];
-    RUNG_UNROLL for (int v = 0; v < Vectors; ++v) a[v] = Lanes::load(a_ + offset(v));
-    each([&](int j, int v) {
-      sums[j][v] = Lanes::add_product(sums[j][v], a[v], b_[j * band_.b_col_stride]);
-    });
-    a_ += band_.a_stride;
-    b_ += band_.b_depth_stride;
+  // Whichever side is the shorter waits in registers.
+  static void step(Sums& sums, const float* a, const float* b, int b_stride, int rows) {
+    if constexpr (Columns < Vectors) {
+      float held[Columns];
+      RUNG_UNROLL for (int j = 0; j < Columns; ++j) held[j] = b[j * b_stride];
+      RUNG_UNROLL for (int v = 0; v < Vectors; ++v) {
+        const Value column = Lanes::load(a + offset(v, rows));
+        RUNG_UNROLL for (int j = 0; j < Columns; ++j) sums[j][v] =
+            Lanes::add_product(sums[j][v], column, held[j]);
+      }
+    } else {
+      Value held[Vectors];
+      RUNG_UNROLL for (int v = 0; v < Vectors; ++v) held[v] = Lanes::load(a + offset(v, rows));
+      RUNG_UNROLL for (int j = 0; j < Columns; ++j) {
+        RUNG_UNROLL for (int v = 0; v < Vectors; ++v) sums[j][v] =
+            Lanes::add_product(sums[j][v], held[v], b[j * b_stride]);
+      }
+    }
   }
 
-  void run() {
+  static void run(const Band& band, int column) {
+    const int rows = band.rows;
     Sums sums[kChains];
-    RUNG_UNROLL for (int chain = 0; chain < kChains; ++chain) {
+    Sums& total = sums[0];
+    if (band.start != nullptr) {
+      const int stride = band.start_stride;
+      const float* start = band.start + column * stride;
+      each([&](int j, int v) { total[j][v] = Lanes::load(start + j * stride + offset(v, rows)); });
+    } else {
+      each([&](int j, int v) { total[j][v] = Lanes::repeat(0.0F); });
+    }
+    RUNG_UNROLL for (int chain = 1; chain < kChains; ++chain) {
       each([&](int j, int v) { sums[chain][j][v] = Lanes::repeat(0.0F); });
     }
-    Sums& total = sums[0];
-    if (band_.start != nullptr) {
-      const float* start = band_.start + column_ * band_.start_stride;
-      each([&](int j, int v) {
-        total[j][v] = Lanes::load(start + j * band_.start_stride + offset(v));
-      });
-    }
 
-    for (int left = band_.depth / kChains; left > 0; --left) {
-      RUNG_UNROLL for (int chain = 0; chain < kChains; ++chain) step(sums[chain]);
+    const int a_step = band.a_stride;
+    const int b_step = band.b_depth_stride;
+    const int b_stride = band.b_col_stride;
+    const float* a = band.a;
+    const float* b = band.b + column * b_stride;
+    // Tested at the bottom, which -Os would not arrange by itself.
+    if (int left = band.depth / kChains; left > 0) {
+      do {
+        RUNG_UNROLL for (int chain = 0; chain < kChains; ++chain, a += a_step, b += b_step)
+            step(sums[chain], a, b, b_stride, rows);
+      } while (--left > 0);
     }
-    for (int left = band_.depth % kChains; left > 0; --left) step(total);
+    for (int left = band.depth % kChains; left > 0; --left, a += a_step, b += b_step)
+      step(total, a, b, b_stride, rows);
     RUNG_UNROLL for (int chain = 1; chain < kChains; ++chain) {
       each([&](int j, int v) { total[j][v] = Lanes::add(total[j][v], sums[chain][j][v]); });
     }
 
-    if (band_.relu) each([&](int j, int v) { total[j][v] = Lanes::relu(total[j][v]); });
-    const int stride = band_.c_stride;
-    float* c = band_.c + column_ * stride;
-    each([&](int j, int v) { Lanes::store(c + j * stride + offset(v), total[j][v]); });
+    if (band.relu) each([&](int j, int v) { total[j][v] = Lanes::relu(total[j][v]); });
+    const int stride = band.c_stride;
+    float* c = band.c + column * stride;
+    each([&](int j, int v) { Lanes::store(c + j * stride + offset(v, rows), total[j][v]); });
   }
-
-  const Band& band_;
-  int column_;
-  int last_offset_;
-  const float* a_;
-  const float* b_;
 };
 
+template <class Lanes, int Vectors>
+constexpr int most_columns() {
+  if (kTileBudget.chains > 1) return std::min(kTileBudget.sums / Vectors, 8);
+  // The budget counts the widest vectors, and a Cortex-M's are each several registers.
+  return std::min(kTileBudget.sums * WidestLanes::kWidth / (Lanes::kWidth * Vectors), 4);
+}
+
 // The widest tiles first, then 4, 2 and 1 columns.
-template <class Lanes, int Vectors, int Columns>
-void cover_columns(const Band& band, int first) {
-  if (band.cols - first >= Columns) first = Tile<Lanes, Vectors, Columns>::cover(band, first);
+template <class Lanes, int Vectors, bool Slides, int Columns = most_columns<Lanes, Vectors>()>
+void cover_columns(const Band& band, int first = 0) {
+  if (band.cols - first >= Columns)
+    first = Tile<Lanes, Vectors, Columns, Slides>::cover(band, first);
   if constexpr (Columns > 1) {
     constexpr int kNarrower = Columns > 4 ? 4 : Columns > 2 ? 2 : 1;
-    if (first < band.cols) cover_columns<Lanes, Vectors, kNarrower>(band, first);
+    if (first < band.cols) cover_columns<Lanes, Vectors, Slides, kNarrower>(band, first);
   }
 }
 
@@ -128,40 +146,44 @@ void cover_band(const Band& band) {
   if constexpr (Vectors > 1) {
     if (band.rows <= (Vectors - 1) * Lanes::kWidth) return cover_band<Lanes, Vectors - 1>(band);
   }
-  constexpr int kColumns = std::min(kTileBudget.sums / Vectors, kTileBudget.chains > 1 ? 8 : 4);
-  cover_columns<Lanes, Vectors, kColumns>(band, 0);
+  if constexpr (std::is_same_v<Lanes, WidestLanes> && Vectors == kTileBudget.vectors) {
+    if (band.rows == Vectors * Lanes::kWidth) return cover_columns<Lanes, Vectors, false>(band);
+  }
+  cover_columns<Lanes, Vectors, (Lanes::kWidth > 1 && Vectors > 1)>(band);
 }
 
-// At most `most` of the rows that are left, and never so many that less than a vector remains.
-int next_rows(int left, int most, int width) {
-  if (left <= most) return left;
-  return left - most < width ? most - width : most;
+// The usual number of the rows that are left, but never so many that less than a vector remains.
+int next_rows(int left, int usual, int most, int width) {
+  if (left >= usual + width) return usual;
+  return left <= most ? left : usual - width;
 }
 
-template <class Lanes, int Vectors>
-void cover_rows(const Band& band) {
+template <class Lanes, int Vectors, int MostVectors = Vectors>
+void cover_rows(Band& band, int left) {
   constexpr int kWidth = Lanes::kWidth;
   if constexpr (kWidth > 1) {
-    // Fewer rows than a vector make two of half the width, or three single values.
+    // Fewer rows than a vector make two of half the width, or a few single values.
     using Narrower = typename Lanes::Narrower;
-    if (band.rows < kWidth) return cover_rows<Narrower, (Narrower::kWidth > 1 ? 2 : 3)>(band);
+    constexpr int kFew = Narrower::kWidth > 1 || kTileBudget.chains == 1 ? 2 : 3;
+    if (left < kWidth) return cover_rows<Narrower, kFew>(band, left);
   }
-  for (int row = 0, rows = 0; row < band.rows; row += rows) {
-    rows = next_rows(band.rows - row, Vectors * kWidth, kWidth);
-    cover_band<Lanes, Vectors>(band.part(row, rows));
+  for (; left > 0; left -= band.rows) {
+    band.next(next_rows(left, Vectors * kWidth, MostVectors * kWidth, kWidth));
+    cover_band<Lanes, MostVectors>(band);
   }
 }
 
-void multiply_direct(const Band& band) {
+// It uses up the band.
+void multiply_direct(Band& band) {
   // With one column nothing of A is used twice, so only tall tiles save loads.
   constexpr int kTall = kTileBudget.column_vectors * WidestLanes::kWidth;
-  int row = 0;
-  for (; band.cols == 1 && next_rows(band.rows - row, kTall, WidestLanes::kWidth) == kTall;
-       row += kTall) {
-    Tile<WidestLanes, kTileBudget.column_vectors, 1>::cover(band.part(row, kTall), 0);
+  int left = std::exchange(band.rows, 0);
+  for (; band.cols == 1 && next_rows(left, kTall, kTall, WidestLanes::kWidth) == kTall;
+       left -= kTall) {
+    band.next(kTall);
+    Tile<WidestLanes, kTileBudget.column_vectors, 1, false>::cover(band, 0);
   }
-  if (row < band.rows)
-    cover_rows<WidestLanes, kTileBudget.vectors>(band.part(row, band.rows - row));
+  if (left > 0) cover_rows<WidestLanes, kTileBudget.vectors, kTileBudget.most_vectors>(band, left);
 }
 
 template <class Lanes>
@@ -183,33 +205,38 @@ template <class Lanes>
 }
 
 // Not inlined, so that only a product that packs pays for the panel's stack.
-[[gnu::noinline]] void multiply_packed(const Band& whole, const Strided& a) {
-  constexpr int kRows = kTileBudget.vectors * WidestLanes::kWidth;
-  alignas(sizeof(WidestLanes::Value)) float panel[kRows * kTileBudget.panel_depth];
-  for (int row = 0, rows = 0; row < whole.rows; row += rows) {
-    rows = next_rows(whole.rows - row, kRows, WidestLanes::kWidth);
-    Band band = whole.part(row, rows);
-    band.a = panel;
-    band.a_stride = rows;
-    for (int done = 0; done < whole.depth; done += band.depth) {
-      band.depth = next_rows(whole.depth - done, kTileBudget.panel_depth, WidestLanes::kWidth);
-      band.b = whole.b + done * whole.b_depth_stride;
-      band.relu = whole.relu && done + band.depth == whole.depth;
-      pack({panel, rows, band.depth}, {a.data + row * a.row_stride + done * a.col_stride, rows,
-                                       band.depth, a.row_stride, a.col_stride});
+[[gnu::noinline]] void multiply_packed(Band& rows, const Strided& a) {
+  constexpr int kWidth = WidestLanes::kWidth;
+  constexpr int kRows = kTileBudget.most_vectors * kWidth;
+  constexpr int kDepth = kTileBudget.panel_depth;
+  alignas(kAlignment) float panel[kRows * kDepth];
+  rows.rows = 0;
+  for (int row = 0; row < a.rows; row += rows.rows) {
+    rows.next(next_rows(a.rows - row, kRows, kRows, kWidth));
+    for (int done = 0, depth = 0; done < a.cols; done += depth) {
+      depth = next_rows(a.cols - done, kDepth, kDepth, kWidth);
+      pack({panel, rows.rows, depth}, {a.data + row * a.row_stride + done * a.col_stride, rows.rows,
+                                       depth, a.row_stride, a.col_stride});
+      Band band = rows;
+      band.a = panel;
+      band.a_stride = rows.rows;
+      band.b += done * rows.b_depth_stride;
+      band.depth = depth;
+      band.relu = rows.relu && done + depth == a.cols;
+      if (done > 0) {
+        band.start = band.c;
+        band.start_stride = band.c_stride;
+      }
       multiply_direct(band);
-      band.start = band.c;
-      band.start_stride = band.c_stride;
     }
   }
 }
 
 void multiply_tall(Matrix c, const Strided& a, const Strided& b, const ProductOptions& options) {
-  const Band band{
-      c.data,       a.data,       b.data,       options.accumulate ? c.data : options.bias,
-      c.rows,       c.cols,       a.cols,       c.rows,
-      a.col_stride, b.row_stride, b.col_stride, options.accumulate ? c.rows : 0,
-      options.relu};
+  Band band{c.data,       a.data,       b.data,       options.accumulate ? c.data : options.bias,
+            c.rows,       c.cols,       a.cols,       c.rows,
+            a.col_stride, b.row_stride, b.col_stride, options.accumulate ? c.rows : 0,
+            options.relu};
   if (a.row_stride == 1 || a.rows == 1 || a.cols == 0) {
     multiply_direct(band);
   } else {
@@ -227,7 +254,7 @@ void pack(Matrix to, const Strided& from) {
 void multiply(Matrix c, const Strided& a, const Strided& b, const ProductOptions& options) {
   assert(c.rows == a.rows && a.cols == b.rows && b.cols == c.cols);
   assert(options.bias == nullptr || !options.accumulate);
-  if (WidestLanes::kWidth == 1 || c.rows != 1 || c.cols < WidestLanes::kWidth) {
+  if (kTileBudget.chains == 1 || c.rows != 1 || c.cols < WidestLanes::kWidth) {
     return multiply_tall(c, a, b, options);
   }
   // One row would use one lane. Its transpose is the same memory, and uses them all.

@@ -23,12 +23,10 @@ void each_strip(int rows, Visit visit) {
 template <int Height>
 using Strip = Eigen::Array<float, Height, 1>;
 
-void apply_tanh(Matrix y) { as_array(y.flat()) = as_array(y.flat()).tanh(); }
-
 void dense_values(ConstMatrix weights, ConstMatrix x, const float* bias, Activation activation,
                   Matrix y) {
   multiply(y, weights, x, {bias, false, activation == Activation::relu});
-  if (activation == Activation::tanh) apply_tanh(y);
+  if (activation == Activation::tanh) apply_tanh(y.flat());
 }
 
 // Visits the strip of the table's column for each cell of one sample.
@@ -53,7 +51,7 @@ void each_cell(MatrixView<T> table, Span<const std::uint8_t> cells, int row, Vis
       Eigen::Map<Strip<kHeight>>(&y(row, col)) = total;
     });
   }
-  if (activation == Activation::tanh) apply_tanh(y);
+  if (activation == Activation::tanh) apply_tanh(y.flat());
   if (activation == Activation::relu) as_array(y.flat()) = as_array(y.flat()).max(0.0F);
 }
 
@@ -102,6 +100,10 @@ bool symbols_fit(SymbolMatrix symbols, int table_columns) {
 }
 
 }  // namespace
+
+[[gnu::noinline]] void apply_tanh(Span<float> values) {
+  as_array(values) = as_array(values).tanh();
+}
 
 Var product(Var a, Var b) {
   const Var y = a.tape->record("an input of product", a.cols() == b.rows(), a.rows(), b.cols(),

@@ -21,11 +21,7 @@ inline void scale_saved_slopes(Node& y) {
   flow(y.inputs[0], y.gradient_data[0] * as_array(Span(y.saved, y.inputs[0]->value.size())));
 }
 
-// Through tanh, which Eigen computes without the C library.
-template <class Array>
-auto logistic(const Array& x) {
-  return 0.5F * (0.5F * x).tanh() + 0.5F;
-}
+void apply_tanh(Span<float> values);
 
 // The first argument where the second is above zero, and zero elsewhere. Eigen 3.4 does not
 // vectorise select().

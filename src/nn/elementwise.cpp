@@ -89,7 +89,7 @@ Var tanh(Var x) {
 
 Var sigmoid(Var x) {
   return unary(
-      "the input of sigmoid", x, [](const auto& v) { return logistic(v); },
+      "the input of sigmoid", x, [](const auto& v) { return 0.5F * (0.5F * v).tanh() + 0.5F; },
       [](Node& y) { flow(y.inputs[0], gradients(y) * values(&y) * (1.0F - values(&y))); });
 }
 

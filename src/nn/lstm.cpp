@@ -15,24 +15,34 @@ auto piece(Matrix matrix, int col, int part, int units) {
   return as_array(matrix.column(col).row(part, units));
 }
 
+// Not inlined, so that its expressions are off the stack while the product runs.
+[[gnu::noinline]] void activate(Matrix gates, Matrix state, Matrix squashed) {
+  const int units = squashed.rows;
+  for (int col = 0; col < state.cols; ++col) {
+    auto first_two = piece(gates, col, 0, 2 * units);
+    auto output = piece(gates, col, kOutput, units);
+    // sigmoid(x) = (tanh(x / 2) + 1) / 2, so one tanh serves all four gates.
+    first_two *= 0.5F;
+    output *= 0.5F;
+    apply_tanh(gates.column(col));
+    first_two = 0.5F * first_two + 0.5F;
+    auto cell = piece(state, col, 1, units);
+    auto hidden = piece(state, col, 0, units);
+    output = 0.5F * output + 0.5F;
+    cell = piece(gates, col, kForget, units) * cell +
+           piece(gates, col, kInput, units) * piece(gates, col, kCandidate, units);
+    piece(squashed, col, 0, units) = cell;
+    apply_tanh(squashed.column(col));
+    hidden = output * piece(squashed, col, 0, units);
+  }
+}
+
 // `gates` comes in as W x + b and leaves activated. `squashed` receives tanh(c'), and may be the
 // start of `gates`: each column is written after it has been read.
 void advance(ConstMatrix recurrent, Matrix gates, Matrix state, Matrix squashed) {
-  const int units = recurrent.cols;
-  multiply(gates, recurrent, {state.data, units, state.cols, 1, state.rows},
+  multiply(gates, recurrent, {state.data, recurrent.cols, state.cols, 1, state.rows},
            {nullptr, true, false});
-  for (int col = 0; col < state.cols; ++col) {
-    auto first_two = piece(gates, col, 0, 2 * units);
-    auto candidate = piece(gates, col, kCandidate, units);
-    auto output = piece(gates, col, kOutput, units);
-    auto cell = piece(state, col, 1, units);
-    first_two = logistic(first_two);
-    candidate = candidate.tanh();
-    output = logistic(output);
-    cell = piece(gates, col, kForget, units) * cell + piece(gates, col, kInput, units) * candidate;
-    piece(squashed, col, 0, units) = cell.tanh();
-    piece(state, col, 0, units) = output * piece(squashed, col, 0, units);
-  }
+  activate(gates, state, squashed);
 }
 
 // The parts of what the operation saves.
@@ -155,7 +165,7 @@ ConstMatrix Lstm::step(Span<const float> weights, ConstMatrix x, Matrix state,
   const Matrix hidden{gates.data, units(), x.cols};
   input.forward(weights, x, gates);
   advance(recurrent.in(weights), gates, state, hidden);
-  as_table(hidden) = as_table(state).topRows(units());
+  for (int col = 0; col < x.cols; ++col) std::copy_n(&state(0, col), units(), &hidden(0, col));
   return hidden;
 }
 

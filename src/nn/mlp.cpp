@@ -3,19 +3,21 @@
 namespace rung {
 
 void Mlp::initialise(Span<float> weights, Rng& rng) const {
-  for (const Dense& layer : layers()) layer.initialise(weights, rng);
+  for (int i = 0; i < depth(); ++i) layer(i).initialise(weights, rng);
 }
 
 // The layers write to the two halves of the scratch in turn.
 template <class Input>
 ConstMatrix Mlp::run(Span<const float> weights, Input x, Span<float> scratch) const {
   const int half = scratch_floats(x.cols) / 2;
-  Matrix y{scratch.row(0, half).data(), layers_[0].outputs(), x.cols};
-  layers_[0].forward(weights, x, y);
-  for (int i = 1; i < count_; ++i) {
+  Dense dense = first_layer();
+  Matrix y{scratch.row(0, half).data(), dense.outputs(), x.cols};
+  dense.forward(weights, x, y);
+  for (int i = 1; i < depth(); ++i) {
     const ConstMatrix previous = y;
-    y = {scratch.row(i % 2, half).data(), layers_[i].outputs(), x.cols};
-    layers_[i].forward(weights, previous, y);
+    dense = next_layer(dense, i);
+    y = {scratch.row(i % 2, half).data(), dense.outputs(), x.cols};
+    dense.forward(weights, previous, y);
   }
   return y;
 }
@@ -30,15 +32,15 @@ ConstMatrix Mlp::forward_symbols(Span<const float> weights, SymbolMatrix x,
 }
 
 Var Mlp::forward(const Parameters& parameters, Var x) const {
-  return after_first(parameters, layers_[0].forward(parameters, x));
+  return after_first(parameters, first_layer().forward(parameters, x));
 }
 
 Var Mlp::forward_symbols(const Parameters& parameters, Tape& tape, SymbolMatrix x) const {
-  return after_first(parameters, layers_[0].forward(parameters, tape, x));
+  return after_first(parameters, first_layer().forward(parameters, tape, x));
 }
 
 Var Mlp::after_first(const Parameters& parameters, Var x) const {
-  for (int i = 1; i < count_; ++i) x = layers_[i].forward(parameters, x);
+  for (int i = 1; i < depth(); ++i) x = layer(i).forward(parameters, x);
   return x;
 }
 

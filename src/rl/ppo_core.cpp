@@ -15,7 +15,8 @@ void initialise(const Network& network, const PpoConfig& config, Span<float> wei
     network.head.initialise(weights, rng);
     return;
   }
-  for (const Dense& layer : network.body.layers()) {
+  for (int i = 0; i < network.body.depth(); ++i) {
+    const Dense layer = network.body.layer(i);
     const bool over_symbols = layer.bias.size() == 0;
     const float sd = 1.0F / std::sqrt(static_cast<float>(layer.inputs()));
     layer.weights.fill_normal(weights, over_symbols ? config.symbol_weight_sd : sd, rng);

@@ -155,8 +155,7 @@ void LevelBuffer::rebuild() {
   const Span<int> ranked = by_rank_.first(size_);
   const auto before = [&](int a, int b) { return ranks_before(a, b); };
   std::iota(ranked.begin(), ranked.end(), 0);
-  std::make_heap(ranked.begin(), ranked.end(), before);
-  std::sort_heap(ranked.begin(), ranked.end(), before);
+  std::sort(ranked.begin(), ranked.end(), before);
   played_total_ = std::accumulate(played_.begin(), played_.begin() + size_, std::uint64_t{0});
   slot_of_.fill(kNoSlot);
   for (int slot = 0; slot < size_ && !slot_of_.empty(); ++slot)

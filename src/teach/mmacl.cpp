@@ -17,8 +17,6 @@ void MmAclCore::start(const Config& config, const Buffers& buffers) {
   seed_ = config.seed;
   spread_ = config.spread;
   points_ = EvenPoints(rng().bits());
-  measure_groups();
-  tick();
 }
 
 void MmAclCore::weigh(Span<float> weights) const {
@@ -28,29 +26,30 @@ void MmAclCore::weigh(Span<float> weights) const {
   }
 }
 
-Lesson MmAclCore::draw(Rng& rng) const { return place(rng.uniform(), rng); }
+Lesson MmAclCore::draw(Rng& rng) const {
+  return space().finite() ? lesson_at(rng.uniform()) : draw_in_box(rng.uniform(), rng);
+}
 
-Lesson MmAclCore::issue() { return spread_ ? place(points_.next(), rng()) : draw(rng()); }
+Lesson MmAclCore::issue() {
+  const float point = spread_ ? points_.next() : rng().uniform();
+  return space().finite() ? lesson_at(point) : draw_in_box(point, rng());
+}
 
-Lesson MmAclCore::place(float point, Rng& rng) const {
-  if (space().finite()) return lesson_at(point);
+// The functions marked noinline hold a task, which would otherwise stay on the stack under the
+// model.
+[[gnu::noinline]] Lesson MmAclCore::draw_in_box(float point, Rng& rng) const {
   const int group = index_at(memory_.chances, point);
   Lesson lesson;
-  if (group == TaskGroups::kCells) {
-    lesson.task = target();
-    return lesson;
-  }
-  const TaskGroups cells = groups();
-  for (int dim = 0; dim < space().dims; ++dim) {
-    const auto [low, high] = side(cells, group, dim);
+  if (group == TaskGroups::kCells) lesson.task = target();
+  for (int dim = 0; dim < space().dims && group != TaskGroups::kCells; ++dim) {
+    const auto [low, high] = side(group, dim);
     lesson.task.context[dim] = rng.uniform(low, high);
   }
   return lesson;
 }
 
 void MmAclCore::on_record(const Lesson& lesson, const Episode& episode) {
-  const int group =
-      space().finite() ? memory_.group[lesson.task.index] : groups().group_of(lesson.task);
+  const int group = space().finite() ? memory_.group[lesson.task.index] : group_in_box(lesson.task);
   memory_.outcomes[episode.success ? group : layout_.groups + group] += 1.0F;
   if (++episodes_in_tick_ == layout_.shape.period) tick();
 }
@@ -60,19 +59,21 @@ void MmAclCore::on_operator_change() {
   mix();
 }
 
-TaskGroups MmAclCore::groups() const {
-  return {space(), has_target() ? std::optional(target()) : std::nullopt};
+[[gnu::noinline]] int MmAclCore::group_in_box(const Task& task) const {
+  const Task goal = target();
+  return TaskGroups(space(), has_target() ? &goal : nullptr).group_of(task);
 }
 
-std::array<float, 2> MmAclCore::side(const TaskGroups& cells, int cell, int dim) const {
-  const auto [low, high] = cells.cell_extent(cell, dim);
+std::array<float, 2> MmAclCore::side(int cell, int dim) const {
+  const auto [low, high] = TaskGroups(space(), nullptr).cell_extent(cell, dim);
   return {std::max(space().from_unit(dim, low), limits(dim)[0]),
           std::min(space().from_unit(dim, high), limits(dim)[1])};
 }
 
 // Everything that follows from the target and the operator's limits.
-void MmAclCore::measure_groups() {
-  const TaskGroups cells = groups();
+[[gnu::noinline]] void MmAclCore::measure_groups() {
+  const Task goal = target();
+  const TaskGroups cells(space(), has_target() ? &goal : nullptr);
   memory_.rule.copy_from(layout_.rules.in(weights_).column(cells.rule()));
   perturb_rule(memory_.rule, exploration_, seed_);
   memory_.sizes.fill(0.0F);
@@ -82,10 +83,9 @@ void MmAclCore::measure_groups() {
   }
   if (space().finite()) return;
   memory_.sizes.fill(1.0F);
-  const Task goal = target();
   for (int dim = 0; dim < space().dims; ++dim) {
     for (int cell = 0; cell < TaskGroups::kCells; ++cell) {
-      const auto [low, high] = side(cells, cell, dim);
+      const auto [low, high] = side(cell, dim);
       if (low > high) memory_.sizes[cell] = 0.0F;
     }
     if (!has_target() || !is_within(goal.context[dim], limits(dim)[0], limits(dim)[1])) {

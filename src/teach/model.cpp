@@ -27,6 +27,7 @@ void ModelShape::fields(Archive& archive) {
   archive.field(context, Context::trajectories);
   archive.field(units, 2, kMaxModelUnits);
   archive.field(period, 1, kLongestModelPeriod);
+  archive.field(rule_inputs, RuleInputs::rates_alone);
 }
 
 Status Model::check() const {
@@ -57,6 +58,7 @@ Status Model::check_use(const Model* model, Method method, const SpaceShape& spa
 void Model::identify(Archive& archive) const {
   archive.shape(static_cast<int>(shape.context));
   archive.shape(shape.period);
+  archive.shape(static_cast<int>(shape.rule_inputs));
   for (const float weight : weights) archive.shape(static_cast<int>(float_bits(weight)));
 }
 

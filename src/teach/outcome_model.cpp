@@ -11,6 +11,11 @@ namespace {
 
 constexpr LearnabilityConfig kPrior{};
 
+// Not inlined, so that its expression is off the stack while the layers run.
+[[gnu::noinline]] void to_chances(Span<float> logits) {
+  as_array(logits) = (1.0F + (-as_array(logits)).min(80.0F).exp()).inverse();
+}
+
 }  // namespace
 
 void OutcomeModel::initialise(Span<float> weights, Rng& rng) const {
@@ -19,7 +24,7 @@ void OutcomeModel::initialise(Span<float> weights, Rng& rng) const {
   memory.initialise(weights, rng);
   head.initialise(weights, rng);
   // Being solved is rare at any one tick.
-  const Span<float> bias = head.layers()[1].bias.in(weights).flat();
+  const Span<float> bias = head.layer(1).bias.in(weights).flat();
   bias.slice(groups, rules.cols).fill(-5.0F);
 }
 
@@ -32,9 +37,7 @@ ConstMatrix OutcomeModel::advance(Span<const float> weights, ConstMatrix outcome
   const Span<float> for_memory = scratch.slice(for_head.size(), memory.scratch_floats(lifetimes));
   const ConstMatrix logits =
       head.forward(weights, memory.step(weights, entered, state, for_memory), for_head);
-  const Span<float> chances{const_cast<float*>(logits.data),
-                            logits.size()};  // It lies in `scratch`.
-  as_array(chances) = (1.0F + (-as_array(chances)).min(80.0F).exp()).inverse();
+  to_chances({const_cast<float*>(logits.data), logits.size()});  // They lie in `scratch`.
   return logits;
 }
 
@@ -54,14 +57,16 @@ void OutcomeModel::weigh(Span<const float> rule, Span<const float> rates,
   for (int other = 0; other < groups; ++other) {
     // Roots, since the step from never to rarely tells more than that from often to always.
     const float rate = std::sqrt(std::max(rates[other], 0.0F));
-    const float predicted =
-        shape.context == Context::none ? 0.0F : std::sqrt(std::max(predictions[other], 0.0F));
+    const float predicted = shape.rule_inputs != RuleInputs::predictions
+                                ? 0.0F
+                                : std::sqrt(std::max(predictions[other], 0.0F));
     for (int group = 0; group < groups; ++group) {
       weights[group] += rate * rule[(1 + other) * groups + group] +
                         predicted * rule[(1 + groups + other) * groups + group];
     }
   }
   softmax(weights);
+  if (shape.rule_inputs == RuleInputs::rates_alone) return;
   for (int group = 0; group < groups; ++group) weights[group] *= kPrior.weight(rates[group]);
 }
 

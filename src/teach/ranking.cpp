@@ -29,9 +29,7 @@ void RankingTeacher::sort() {
     if (allowed(first) != allowed(second)) return allowed(first);
     return keys[first] != keys[second] ? keys[first] > keys[second] : first < second;
   };
-  // A heap sort does not recurse, so its stack is the same for any number of tasks.
-  std::make_heap(order.begin(), order.end(), before);
-  std::sort_heap(order.begin(), order.end(), before);
+  std::sort(order.begin(), order.end(), before);
 }
 
 void RankingTeacher::own_fields(Archive& archive) {

@@ -10,7 +10,7 @@ constexpr int kHalvings = 3;
 }  // namespace
 
 int TaskGroups::group_of(const Task& task) const {
-  if (one_each(space_) || !target_) return cell_of(task);
+  if (one_each(space_) || target_ == nullptr) return cell_of(task);
   const bool is_target = space_.finite()
                              ? task.index == target_->index
                              : std::equal(task.context.begin(), task.context.begin() + space_.dims,

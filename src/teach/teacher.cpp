@@ -287,7 +287,7 @@ Status Teacher::check_open(const Lesson& lesson) const {
   const char* subject = "the lesson's result";
   RUNG_TRY(require(lesson.serial >= 1 && lesson.serial <= issued_, Code::unknown, "the lesson"));
   RUNG_TRY(require(issued_ - lesson.serial < window(), Code::stale, subject));
-  const auto place = static_cast<int>(lesson.serial % window());
+  const auto place = static_cast<int>(lesson.serial & (window() - 1));
   RUNG_TRY(require((base_.open[place / 32] >> (place % 32) & 1U) != 0, Code::repeated, subject));
   RUNG_TRY(require(space_.contains(lesson.task), Code::out_of_range, "the lesson's task"));
   return require(is_finite(lesson.probability) && is_finite(lesson.note), Code::not_finite,
@@ -295,7 +295,7 @@ Status Teacher::check_open(const Lesson& lesson) const {
 }
 
 void Teacher::set_open(std::uint64_t serial, bool open) {
-  const auto place = static_cast<int>(serial % window());
+  const auto place = static_cast<int>(serial & (window() - 1));
   const std::uint32_t mask = 1U << (place % 32);
   std::uint32_t& flags = base_.open[place / 32];
   flags = open ? flags | mask : flags & ~mask;

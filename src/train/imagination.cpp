@@ -6,6 +6,8 @@
 namespace rung {
 namespace {
 
+// More data does not remove the model's bias, and a rule that is given more room exploits it.
+constexpr int kMostTrustedLifetimes = 200;
 constexpr float kNoise = 0.3F;
 constexpr float kRate = 0.08F;
 // A lifetime this unlikely to be still unsolved is not imagined further.
@@ -70,8 +72,9 @@ Status Imagination::tune(const OutcomeModel& layout, Span<float> weights, const 
   Adam adam(arena, rule.size());
   const auto pairs = static_cast<float>(shards_.size()) * kLifetimes / 2;
   // The fewer lifetimes the model has seen, the less its fancies are worth.
-  const float pull = 1.0F / static_cast<float>(evidence.solved);
-  const float radius = static_cast<float>(evidence.solved) / config.caution;
+  const auto trust = static_cast<float>(std::min(evidence.solved, kMostTrustedLifetimes));
+  const float pull = 1.0F / trust;
+  const float radius = trust / config.caution;
   for (int round = 0; round < config.rounds; ++round) {
     for (Shard& shard : shards_) shard.seed = std::uint64_t{rng.bits()} * kLifetimes;
     workers.each(static_cast<int>(shards_.size()),

@@ -23,8 +23,8 @@ Status check(const MetaConfig& config, const TaskSpace& space) {
   }
   RUNG_TRY(require(!config.without_target || !is_paper(config), Code::missing,
                    "a target, which mmacl-paper needs,"));
-  return require(is_paper(config) || config.context != Context::trajectories, Code::unsupported,
-                 "the trajectories context for mmacl");
+  return require(is_paper(config) || config.context == Context::losses, Code::unsupported,
+                 "another context for mmacl");
 }
 
 }  // namespace
@@ -150,7 +150,7 @@ void MetaTrainer::credit_noise(const LifetimeRecord& record) {
     twin_cost_ = cost;
     return;
   }
-  const int rule = TaskGroups(space_, record.target).rule();
+  const int rule = record.groups(space_).rule();
   perturb_rule(parts_.live_gradient.row(rule, OutcomeModel(shape_).rules.rows), twin_cost_ - cost,
                record.seed);
 }

@@ -54,7 +54,7 @@ Status OutcomeObjective::remember(const LifetimeRecord& record, const TaskSpace&
   const int ticks = (episodes + period - 1) / period;
   RUNG_TRY(require(episodes > 0, Code::missing, "a training episode in a lifetime"));
   RUNG_TRY(require(ticks < replay.row_capacity(), Code::too_small, "replay_megabytes"));
-  const TaskGroups groups(space, record.target);
+  const TaskGroups groups = record.groups(space);
   const Replay::Entry& entry =
       replay.add({0, ticks + 1, groups.rule(), count_events(record, EventKind::solved) > 0});
   int seen = 0;

@@ -263,8 +263,13 @@ Var ProgressObjective::loss(Tape& tape, const Parameters& parameters, const Wind
                            kGainWeight));
 }
 
-Status add_prediction_error(const Model& model, const TaskSpace& space,
+Status add_prediction_error(const Model& model, const TaskSpace& tasks,
                             const LifetimeRecord& record, PredictionError& error) {
+  RUNG_TRY(tasks.check());
+  Task low;
+  Task high;
+  const TaskSpace space =
+      tasks.with_own_bounds({low.context.data(), tasks.dims}, {high.context.data(), tasks.dims});
   RUNG_TRY(Model::check_use(&model, Method::mmacl_paper, space, kMaxModelUnits));
   RUNG_TRY(record.check(space));
   const ProgressModel layout(model.shape);

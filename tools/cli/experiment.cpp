@@ -81,6 +81,7 @@ Experiment::Experiment(Flags& flags, const std::vector<std::string>& teachers)
   bool target_needed = false;
   for (const std::string& teacher : teachers)
     target_needed |= teacher_kind(host::split(teacher, ":")[0]).traits->needs.target;
+  for (const std::string& teacher : teachers) teacher_names_.insert(host::split(teacher, ":")[0]);
   read_instances(flags, target_needed);
 }
 
@@ -219,6 +220,7 @@ Entrant Experiment::entrant(Flags& flags, const std::string& teacher) {
         name + " does not work on " + environment_.name + ", whose tasks are " +
         (base_.space.finite() ? "discrete" : "a box, unless --instances names a file of them"));
   }
+  if (takes_model(name)) shared_model_ = flags.text("model");
   if (takes_model(name)) result.choice.model = &model(name, model_path);
   return result;
 }
@@ -239,6 +241,9 @@ const Model& Experiment::model(const std::string& teacher, const std::optional<s
                       quote(host::to_text(file.environment)) + ", not for " + environment_.name);
   }
   const std::string made_for = teacher_name(file.model_shape->method);
+  // With both kinds in one comparison, --model is for the one that it was made for.
+  if (made_for != teacher && teacher_names_.count(made_for) > 0 && shared_model_ == path)
+    return model(teacher, std::nullopt);
   if (made_for != teacher)
     throw host::Error(name + " was made for the teacher " + made_for + ", not for " + teacher);
   return models_.emplace_back(file.model());

@@ -53,6 +53,8 @@ class Experiment {
   std::vector<float> train_;
   std::vector<float> test_;
   std::string measured_;
+  std::set<std::string> teacher_names_;
+  std::optional<std::string> shared_model_;
   std::vector<std::optional<std::string>> files_read_;
   std::deque<host::Stored> files_;
   std::deque<Model> models_;

@@ -8,7 +8,8 @@ SECTIONS
     *(.text .text.* .rodata .rodata.*)
     . = ALIGN(4);
     constructors_start = .;
-    KEEP(*(SORT(.init_array.*)) *(.init_array))
+    KEEP(*(SORT(.init_array.*)))
+    KEEP(*(.init_array))
     constructors_end = .;
   } > FLASH
 

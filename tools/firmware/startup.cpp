@@ -31,7 +31,8 @@ void on_fault() { fail("the processor", "faulted"); }
 [[gnu::noinline]] void paint_stack() {
   std::uint32_t* used = nullptr;
   asm volatile("mov %0, sp" : "=r"(used));
-  for (volatile std::uint32_t* word = bss_end; word < used; ++word) *word = kPaint;
+  // The margin is for registers that are pushed after the pointer was read.
+  for (volatile std::uint32_t* word = bss_end; word < used - 8; ++word) *word = kPaint;
 }
 
 // Apart from reset(), so that no floating-point register is touched before the unit is on.

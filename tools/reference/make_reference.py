@@ -114,7 +114,9 @@ def ppo(name: str, symbolic: bool) -> Arrays:
         "LogProbabilities": log_probabilities,
         "Rewards": rewards,
         "Advantages": buffer.advantages,
-        "Losses": [logged[f"train/{part}_loss"] for part in ("policy_gradient", "value", "entropy")],
+        "Losses": [
+            logged[f"train/{part}_loss"] for part in ("policy_gradient", "value", "entropy")
+        ],
         "Gradients": ppo_weights(model.policy, gradient),
     }
     return {name + key: value for key, value in arrays.items()}

@@ -28,7 +28,7 @@ class Episode(ctypes.Structure):
 
 
 class Model(ctypes.Structure):
-    _fields_ = [("shape", c_int32 * 7), ("weight_count", c_int32), ("weights", c_void_p)]
+    _fields_ = [("shape", c_int32 * 8), ("weight_count", c_int32), ("weights", c_void_p)]
 
 
 class Options(ctypes.Structure):

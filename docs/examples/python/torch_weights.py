@@ -1,6 +1,6 @@
 """Brings PyTorch layers into rung, as a C++ array in rung's weight layout.
 
-    Path("net.hpp").write_text(cpp_array("kNetWeights", flatten(net)))
+Path("net.hpp").write_text(cpp_array("kNetWeights", flatten(net)))
 """
 
 from collections.abc import Callable, Iterable

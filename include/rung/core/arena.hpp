@@ -12,9 +12,19 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <new>
 
 #include "rung/core/span.hpp"
+
+namespace rung::detail {
+struct Place {
+  void* address;
+};
+}  // namespace rung::detail
+
+// Placement new that is inlined even at -O0, so that no image holds an operator new of any kind.
+[[gnu::always_inline]] inline void* operator new(std::size_t /*bytes*/, rung::detail::Place place) {
+  return place.address;
+}
 
 namespace rung {
 
@@ -54,7 +64,7 @@ class Arena {
   template <class T>
   static Span<T> construct(void* place, int count) {
     T* values = static_cast<T*>(place);
-    for (int i = 0; i < count; ++i) new (values + i) T();
+    for (int i = 0; i < count; ++i) new (detail::Place{values + i}) T();
     return {values, count};
   }
 

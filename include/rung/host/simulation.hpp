@@ -53,6 +53,7 @@ class HeapTeacher {
               const std::optional<Task>& target, std::uint64_t seed, Teacher* explorer = nullptr);
   Teacher& operator*() const { return *teacher_; }
   Teacher* operator->() const { return teacher_; }
+  std::size_t bytes() const { return Memory(memory_).bytes; }
 
  private:
   HeapMemory memory_;

@@ -3,7 +3,7 @@
 //   rung::multiply(c, a, b);                 // Views, or any Eigen matrices, maps and blocks.
 //   rung::multiply(c, Strided(a).transposed(), b);
 //
-// It takes any sizes, never allocates, and uses the stack only for a transposed A: 512 bytes on a
+// It takes any sizes, never allocates, and uses the stack only for a transposed A: a kilobyte on a
 // Cortex-M4. Eigen's own product takes tens of kilobytes there, and can link malloc.
 #pragma once
 

@@ -36,28 +36,34 @@ class Mlp {
   // With `kinds`, the inputs are cells of symbols.
   constexpr Mlp(int inputs, const Widths& widths, Activation hidden,
                 Activation last = Activation::none, int offset = 0, int kinds = 0)
-      : count_(widths.count) {
-    assert(count_ >= 1 && count_ <= kMaxLayers);
-    for (int i = 0; i < count_; ++i) {
-      const Activation function = i + 1 == count_ ? last : hidden;
-      layers_[i] = i == 0 && kinds > 0
-                       ? Dense::over_symbols(inputs, kinds, widths.of[i], function, offset)
-                       : Dense(inputs, widths.of[i], function, offset);
-      inputs = widths.of[i];
-      offset = layers_[i].end();
-      widest_ = std::max(widest_, inputs);
-    }
+      : widths_(widths),
+        inputs_(inputs),
+        offset_(offset),
+        kinds_(kinds),
+        hidden_(hidden),
+        last_(last) {
+    assert(widths.count >= 1 && widths.count <= kMaxLayers);
+    Dense dense = first_layer();
+    for (int i = 1; i < depth(); ++i) dense = next_layer(dense, i);
+    end_ = dense.end();
+    for (int i = 0; i < depth(); ++i) widest_ = std::max(widest_, widths.of[i]);
   }
 
-  constexpr Span<const Dense> layers() const { return {layers_.data(), count_}; }
-  constexpr int outputs() const { return layers_[count_ - 1].outputs(); }
-  constexpr int end() const { return layers_[count_ - 1].end(); }
+  constexpr int depth() const { return widths_.count; }
+  // Worked out when asked for, which keeps an Mlp small enough to pass around on a board.
+  constexpr Dense layer(int index) const {
+    Dense dense = first_layer();
+    for (int i = 1; i <= index; ++i) dense = next_layer(dense, i);
+    return dense;
+  }
+  constexpr int outputs() const { return widths_.of[depth() - 1]; }
+  constexpr int end() const { return end_; }
   constexpr int scratch_floats(int columns) const {
     return 2 * TapeSize::scratch(widest_ * columns).floats;
   }
   constexpr TapeSize tape_size(int columns) const {
     TapeSize size;
-    for (const Dense& layer : layers()) size = size + layer.tape_size(columns);
+    for (int i = 0; i < depth(); ++i) size = size + layer(i).tape_size(columns);
     return size;
   }
 
@@ -75,9 +81,25 @@ class Mlp {
   ConstMatrix run(Span<const float> weights, Input x, Span<float> scratch) const;
   Var after_first(const Parameters& parameters, Var x) const;
 
-  std::array<Dense, kMaxLayers> layers_{};
-  int count_ = 0;
+  constexpr Activation activation(int index) const {
+    return index + 1 == depth() ? last_ : hidden_;
+  }
+  constexpr Dense first_layer() const {
+    return kinds_ > 0 ? Dense::over_symbols(inputs_, kinds_, widths_.of[0], activation(0), offset_)
+                      : Dense(inputs_, widths_.of[0], activation(0), offset_);
+  }
+  constexpr Dense next_layer(const Dense& previous, int index) const {
+    return {previous.outputs(), widths_.of[index], activation(index), previous.end()};
+  }
+
+  Widths widths_;
+  int inputs_ = 0;
+  int offset_ = 0;
+  int kinds_ = 0;
+  int end_ = 0;
   int widest_ = 0;
+  Activation hidden_ = Activation::none;
+  Activation last_ = Activation::none;
 };
 
 }  // namespace rung

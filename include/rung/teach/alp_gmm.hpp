@@ -21,7 +21,7 @@ struct AlpGmmConfig : TeacherConfig {
   int fewest_components = 2;
   int most_components = kMostComponents;
   float exploration = 0.2F;
-  int slices_per_episode = 16;
+  int slices_per_episode = 4;
 
   template <class Visit>
   void settings(Visit&& visit) {

@@ -60,6 +60,10 @@ class MmAclCore : public Teacher {
   ~MmAclCore() = default;
   static Status check(const Config& config, const TaskSpace& space, const TeacherSize& size);
   void start(const Config& config, const Buffers& buffers);
+  void on_start() {
+    measure_groups();
+    tick();
+  }
   void weigh(Span<float> weights) const override;
   Lesson draw(Rng& rng) const override;
   Lesson issue() override;
@@ -68,10 +72,10 @@ class MmAclCore : public Teacher {
   void own_fields(Archive& archive) override;
 
  private:
-  Lesson place(float point, Rng& rng) const;
-  TaskGroups groups() const;
+  Lesson draw_in_box(float point, Rng& rng) const;
   // The part of a cell's side that the operator's limits leave.
-  std::array<float, 2> side(const TaskGroups& cells, int cell, int dim) const;
+  std::array<float, 2> side(int cell, int dim) const;
+  int group_in_box(const Task& task) const;
   void measure_groups();
   void tick();
   void mix();
@@ -86,7 +90,7 @@ class MmAclCore : public Teacher {
   bool spread_ = false;
 };
 
-template <class Space, int MostUnits = kDefaultModelUnits>
-using MmAcl = Owning<MmAclCore, Space, MostUnits>;
+template <class Space, int MostUnits = kDefaultModelUnits, int OpenLessons = kDefaultOpenLessons>
+using MmAcl = Owning<MmAclCore, Space, MostUnits, OpenLessons>;
 
 }  // namespace rung

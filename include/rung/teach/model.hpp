@@ -12,9 +12,12 @@ constexpr const char* teacher_name(Method method) {
   return method == Method::mmacl ? "mmacl" : "mmacl-paper";
 }
 
-// What the paper's model knows of the learner. mmacl reads the outcomes of training episodes,
-// unless this is `none`.
+// What the paper's model knows of the learner.
 enum class Context : std::uint8_t { none, losses, trajectories };
+
+// What mmacl's rule reads: the model's predictions and the running success rates; the rates only;
+// or the rates only, without learnability to start from. The last two are there to compare with.
+enum class RuleInputs : std::uint8_t { predictions, rates, rates_alone };
 
 inline constexpr int kDefaultModelUnits = 32;
 inline constexpr int kMaxModelUnits = 256;
@@ -28,6 +31,7 @@ struct ModelShape {
   // For mmacl, the episodes between two steps of the LSTM. For the paper's model, the updates
   // that a task is held for.
   int period = 4;
+  RuleInputs rule_inputs = RuleInputs::predictions;
 
   Status check() const;
   int weight_count() const;

@@ -5,11 +5,11 @@
 // as long as easy episodes, so that hard instances would only use up steps. Otherwise practice
 // goes to the frontier: an instance is drawn in proportion to
 //
-//   (p (1 - p)^focus + floor) / its episodes' length
+//   (p (1 - p)^focus + floor) / L
 //
-// where its chance of success p is its own recent record, backed by that of its neighbours in the
-// ranking. Dividing by the length makes these shares of the steps, which is what a learner learns
-// from. Every instance always keeps a share.
+// where p, its chance of success, and L, its episodes' length, come from its own recent record,
+// backed by that of its neighbours in the ranking. Dividing by L makes these shares of the steps,
+// which is what a learner learns from. Every instance always keeps a share.
 #pragma once
 
 #include "rung/teach/ranking.hpp"
@@ -22,7 +22,7 @@ struct SpaceConfig : TeacherConfig {
   float memory = 0.8F;
   float neighbourhood = 0.08F;
   float rising_value = 0.03F;
-  float long_failure = 0.4F;
+  float long_failure = 0.35F;
 
   template <class Visit>
   void settings(Visit&& visit) {

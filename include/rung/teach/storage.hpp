@@ -6,6 +6,7 @@
 //   Buffers    with a constexpr constructor from (Arena&, const TeacherSize&)
 //   check      static; refuses a config that ranges alone cannot judge
 //   start      takes (config, buffers), sets every field, and cannot fail
+//   on_start   follows it, for work that needs much stack
 #pragma once
 
 #include <cstddef>
@@ -31,19 +32,31 @@ class Borrowing : public Core {
   // `size` has the shape of `space`.
   Status init(const Config& config, const TaskSpace& space, const TeacherSize& size,
               Memory memory) {
-    RUNG_TRY(Core::check_base(Core::kTraits, config, space, size));
-    RUNG_TRY(check_settings(config));
-    RUNG_TRY(Core::check(config, space, size));
-    RUNG_TRY(require(memory.data != nullptr && memory.bytes >= memory_bytes(size), Code::too_small,
-                     "the teacher's memory"));
-    Arena arena(memory);
-    const AllBuffers buffers(arena, size);
-    this->start_base(Core::kTraits, config, space, buffers.base);
-    this->start(config, buffers.own);
+    RUNG_TRY(check_all(config, space, size, memory));
+    set_up(config, space, size, memory);
+    this->on_start();
     return {};
   }
 
  private:
+  // These two are not inlined, so that their buffers are off the stack before on_start().
+  [[gnu::noinline]] static Status check_all(const Config& config, const TaskSpace& space,
+                                            const TeacherSize& size, Memory memory) {
+    RUNG_TRY(Core::check_base(Core::kTraits, config, space, size));
+    RUNG_TRY(check_settings(config));
+    RUNG_TRY(Core::check(config, space, size));
+    return require(memory.data != nullptr && memory.bytes >= memory_bytes(size), Code::too_small,
+                   "the teacher's memory");
+  }
+
+  [[gnu::noinline]] void set_up(const Config& config, const TaskSpace& space,
+                                const TeacherSize& size, Memory memory) {
+    Arena arena(memory);
+    const AllBuffers buffers(arena, size);
+    this->start_base(Core::kTraits, config, space, buffers.base);
+    this->start(config, buffers.own);
+  }
+
   struct AllBuffers {
     typename Core::BaseBuffers base;
     typename Core::Buffers own;

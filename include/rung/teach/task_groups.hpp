@@ -5,8 +5,6 @@
 // then leaves its cell and is a ninth group.
 #pragma once
 
-#include <optional>
-
 #include "rung/teach/task_space.hpp"
 
 namespace rung {
@@ -27,14 +25,11 @@ class TaskGroups {
     return (one_each(shape) ? shape.tasks : kCells) + 1;
   }
 
-  // The space must outlive this.
-  TaskGroups(const TaskSpace& space, const std::optional<Task>& target)
-      : space_(space), target_(target) {}
+  // Both must outlive this. `target` may be null.
+  TaskGroups(const TaskSpace& space, const Task* target) : space_(space), target_(target) {}
 
   int group_of(const Task& task) const;
-  int rule() const { return target_ ? cell_of(*target_) : rules(space_) - 1; }
-  // -1 without a target.
-  int target_group() const { return target_ ? group_of(*target_) : -1; }
+  int rule() const { return target_ != nullptr ? cell_of(*target_) : rules(space_) - 1; }
   // One side of a box's cell, in [0, 1].
   std::array<float, 2> cell_extent(int cell, int dim) const;
 
@@ -42,7 +37,7 @@ class TaskGroups {
   int cell_of(const Task& task) const;
 
   const TaskSpace& space_;
-  std::optional<Task> target_;
+  const Task* target_;
 };
 
 }  // namespace rung

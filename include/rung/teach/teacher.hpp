@@ -59,7 +59,13 @@ inline constexpr int kDefaultOpenLessons = 1024;
 // All that a teacher's memory depends on.
 struct TeacherSize : SpaceShape {
   int capacity = 0;  // Of its history, buffer or model: each teacher says which.
-  int open_lessons = kDefaultOpenLessons;
+  int open_lessons = kDefaultOpenLessons;  // Rounded up to a power of two, from 32.
+
+  constexpr int open_words() const {
+    int words = 1;
+    while (32 * words < open_lessons) words *= 2;
+    return words;
+  }
 
   Status check() const;
 };
@@ -114,7 +120,7 @@ class Teacher {
 
     constexpr BaseBuffers() = default;
     constexpr BaseBuffers(Arena& arena, const TeacherSize& size)
-        : open(arena.take<std::uint32_t>((size.open_lessons + 31) / 32)),
+        : open(arena.take<std::uint32_t>(size.open_words())),
           ruled_out(arena.take<std::uint8_t>(size.tasks)),
           chances(arena.take<float>(size.tasks)),
           low(arena.take<float>(size.dims)),
@@ -134,6 +140,7 @@ class Teacher {
     return {};
   }
   void start(const TeacherConfig& /*config*/, const Buffers& /*buffers*/) {}
+  void on_start() {}
 
   // Not inline, so that a static teacher lies in .bss instead of being copied from flash.
   Teacher();

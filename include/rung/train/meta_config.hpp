@@ -21,22 +21,23 @@ struct MetaConfig {
   int lifetimes = 150;
   int generation_lifetimes = 10;
   int replay_megabytes = 32;
-  Context context = Context::losses;
   int units = kDefaultModelUnits;
   float fit_learning_rate = 3e-3F;
   float fit_epochs = 8.0F;
 
   // For mmacl-paper.
+  Context context = Context::losses;
   int hold_updates = 4;
   int validation_tasks = 4;
   int validation_episodes = 8;
   float exploration = 0.2F;
 
   // For mmacl.
+  RuleInputs rule_inputs = RuleInputs::predictions;
   float rule_noise = 0.5F;
   int imagined_rounds = 60;
   float caution = 25.0F;
-  int live_after = 2000;
+  int live_after = 300;
   float live_rate = 0.05F;
 
   template <class Visit>
@@ -49,9 +50,9 @@ struct MetaConfig {
                   "fewest lifetimes between two updates of the model"},
           generation_lifetimes);
     visit(Setting{"replay_megabytes", 1, 4096, "most memory for past lifetimes"}, replay_megabytes);
-    visit(
-        Setting{"context", 0, 2, "what the model knows of the learner", "none|losses|trajectories"},
-        context);
+    visit(Setting{"context", 0, 2, "mmacl-paper: what the model knows of the learner",
+                  "none|losses|trajectories"},
+          context);
     visit(Setting{"units", 2, kMaxModelUnits, "size of the model's LSTM"}, units);
     visit(Setting{"fit_learning_rate", 0, 1, "Adam's step size for the model"}, fit_learning_rate);
     visit(Setting{"fit_epochs", 0, 1000, "passes over the replay buffer in each generation"},
@@ -76,11 +77,14 @@ struct MetaConfig {
     visit(
         Setting{"live_after", 0, kMaxCount, "mmacl: lifetimes after which real ones tune the rule"},
         live_after);
+    visit(
+        Setting{"rule_inputs", 0, 2, "mmacl: what the rule reads", "predictions|rates|rates-alone"},
+        rule_inputs);
     visit(Setting{"live_rate", 0, 10, "mmacl: step size of that tuning"}, live_rate);
   }
 
   constexpr ModelShape model_shape(const SpaceShape& space) const {
-    return {method, space, context, units, hold_updates};
+    return {method, space, context, units, hold_updates, rule_inputs};
   }
 };
 

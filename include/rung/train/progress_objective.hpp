@@ -38,7 +38,7 @@ class ProgressObjective final : public Objective {
 };
 
 // Adds the squared errors of a paper model's predicted progress over one lifetime's validations.
-Status add_prediction_error(const Model& model, const TaskSpace& space,
+Status add_prediction_error(const Model& model, const TaskSpace& tasks,
                             const LifetimeRecord& record, PredictionError& error);
 
 }  // namespace rung

@@ -4,7 +4,7 @@
 
 #include "rung/core/arena.hpp"
 #include "rung/teach/lesson.hpp"
-#include "rung/teach/task_space.hpp"
+#include "rung/teach/task_groups.hpp"
 
 namespace rung {
 
@@ -33,6 +33,7 @@ struct LifetimeRecord {
   std::optional<Task> target;
   Span<const Event> events;
 
+  TaskGroups groups(const TaskSpace& space) const { return {space, target ? &*target : nullptr}; }
   // Refuses tasks outside the space, and numbers that are not usable.
   Status check(const TaskSpace& space) const;
 };

@@ -24,6 +24,7 @@ rung_model to_c(const rung::Model& model) {
           1,
           model.shape.units,
           model.shape.period,
+          0,
           model.weights.size(),
           model.weights.data()};
 }

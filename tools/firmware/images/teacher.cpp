@@ -18,29 +18,29 @@ struct RecordedUpdate {
 };
 #include "history.inc"
 
-rung::MmAcl<rung::Discrete<4>> teacher;
+// In flash, with the model's weights.
+constexpr rung::MmAclConfig kConfig{{/*seed=*/1, /*target=*/0}, &kMmAclModel};
+rung::MmAcl<rung::Discrete<4>, rung::kDefaultModelUnits, /*OpenLessons=*/32> teacher;
+rung::Lesson lesson;  // It lasts as long as its episode.
 
-[[gnu::noinline]] rung::Status start() {
-  rung::MmAclConfig config;
-  config.model = &kMmAclModel;
-  config.target = 0;
-  return teacher.init(config);
-}
+[[gnu::noinline]] void start_episode() { lesson = teacher.next(); }
+
+[[gnu::noinline]] rung::Status report_update() { return teacher.update({}); }
 
 // The four decisions and results of one update, and the update.
-[[gnu::noinline]] rung::Status replay(const RecordedUpdate& update) {
+rung::Status replay(const RecordedUpdate& update) {
   for (const RecordedEpisode& episode : update.episodes) {
-    rung::Lesson lesson = teacher.next();
+    start_episode();
     lesson.task.index = episode.task;
     RUNG_TRY(teacher.record(lesson, {0.0F, episode.success}));
   }
-  return teacher.update({});
+  return report_update();
 }
 
 }  // namespace
 
 rung::Status run_image() {
-  RUNG_TRY(start());
+  RUNG_TRY(teacher.init(kConfig));
   std::uint32_t most_instructions = 0;
   float largest_gap = 0.0F;
   float probabilities[4];
