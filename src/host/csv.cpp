@@ -67,7 +67,9 @@ std::string_view CsvReader::field(int column) const {
 void CsvReader::read_row() {
   fields_.clear();
   line_ = next_line_++;
-  const bool comment = rest_[0] == '#' && (rest_.size() == 1 || rest_[1] != separator_);
+  // Not a spreadsheet's #DIV/0! or #N/A, nor a column named #.
+  const char second = rest_.size() > 1 ? rest_[1] : ' ';
+  const bool comment = rest_[0] == '#' && second != separator_ && !(second >= 'A' && second <= 'Z');
   const auto ends_field = [&](char letter) {
     return (letter == separator_ && !comment) || letter == '\n' || letter == '\r';
   };

@@ -20,6 +20,21 @@ bool looks_like_number(const std::string& field) {
          (digit != std::string::npos && field[digit] >= '0' && field[digit] <= '9');
 }
 
+// What stands where a number should have been, such as n/a, #DIV/0!, "about 2.5" or wide digits.
+bool looks_like_bad_value(const std::string& field) {
+  const std::string name = canonical(field);
+  const std::string last_word = split(field, " ~<>=").back();
+  return name == "n/a" || name == "na" || name == "null" || name == "none" || name == "?" ||
+         name == "_" || (name[0] == '#' && name.find_first_of("!?/") != std::string::npos) ||
+         field.rfind("\xEF\xBC", 0) == 0 ||
+         (looks_like_number(last_word) && last_word.find_first_of(".,") != std::string::npos);
+}
+
+bool is_summary(const std::string& field) {
+  const std::string name = canonical(field);
+  return name == "total" || name == "sum" || name == "mean" || name == "average";
+}
+
 // pandas numbers the columns that have no names.
 bool is_numbered_header(const Row& row, int first, int dims) {
   bool numbered = static_cast<int>(row.size()) == first + dims && (first == 0 || row[0].empty());
@@ -73,17 +88,25 @@ std::vector<float> parse_instances(const std::string& name, std::string_view tex
   CsvReader reader(name, text);
   const Row& row = reader.fields();
   Row header;
+  int header_line = 0;
   while (true) {
     if (!reader.next()) throw Error(name + " holds no instances");
     if (std::any_of(row.begin(), row.end(), looks_like_number) &&
         !is_numbered_header(row, 1, box.dims))
       break;
     header = row;
+    header_line = reader.line();
   }
   if (header.empty() && box.dims > 1 && is_numbered_header(row, 0, box.dims)) {
     reader.fail(
         "this could be an instance or the columns' numbers: put a header with names above the "
         "instances");
+  }
+
+  if (const auto bad = std::find_if(header.begin(), header.end(), looks_like_bad_value);
+      bad != header.end()) {
+    throw Error(name + ", line " + std::to_string(header_line) + ": " + quote(*bad) +
+                " is neither a number nor a column's name");
   }
 
   const Columns columns = find_columns(header, box.dims, names, reader);
@@ -92,6 +115,8 @@ std::vector<float> parse_instances(const std::string& name, std::string_view tex
     if (row == header) continue;  // Files were joined.
     if (contexts.size() == static_cast<std::size_t>(kMaxTasks) * box.dims)
       reader.fail("there are more than 1,000,000 instances");
+    if (is_summary(row[0]))
+      reader.fail("this row sums up the others, and is not an instance: remove it");
     if (static_cast<int>(row.size()) > columns.count) {
       reader.fail("there are " + std::to_string(row.size()) + " values where " +
                   std::to_string(columns.count) +

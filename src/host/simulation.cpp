@@ -3,6 +3,15 @@
 #include "rung/host/text.hpp"
 
 namespace rung::host {
+namespace {
+
+// Each other environment may finish thousands of short episodes during one long one.
+TeacherChoice with_room_for(int environments, TeacherChoice choice) {
+  choice.open_lessons = std::max(choice.open_lessons, 4096 * std::clamp(environments - 1, 0, 4096));
+  return choice;
+}
+
+}  // namespace
 
 HeapTeacher::HeapTeacher(const TeacherChoice& choice, const TaskSpace& space,
                          const std::optional<Task>& target, std::uint64_t seed, Teacher* explorer) {
@@ -26,7 +35,8 @@ HeapTeacher::HeapTeacher(const TeacherChoice& choice, const TaskSpace& space,
 Run::Run(const Simulator& simulator, const Problem& problem, const TeacherChoice& choice,
          std::uint64_t seed, Recorder* recorder, const Validation& validation, Teacher* explorer)
     : problem_(problem),
-      teacher_(choice, problem.space, problem.target, seed, explorer),
+      teacher_(with_room_for(problem.shape.environments, choice), problem.space, problem.target,
+               seed, explorer),
       student_(simulator(problem, seed)) {
   check(lifetime_.init(problem_, *student_, *teacher_, seed, recorder, validation), choice.name);
 }

@@ -54,7 +54,7 @@ Lesson MmAclPaperCore::choose() {
     best_merit = value;
     found = true;
   }
-  if (space().finite() && explorer_ == nullptr) return Teacher::draw(rng());
+  if (space().finite() && explorer_ == nullptr) return HoldingTeacher::choose();
 
   Lesson lesson;
   if (!rng().chance(exploration_)) {

@@ -84,7 +84,7 @@ Status Lifetime::score(float& result) {
   if (problem_->test_contexts.empty()) return score(teacher_->target(), result);
   const TaskSpace tests = TaskSpace::instances(problem_->test_contexts, teacher_->space().dims);
   Trial trial = problem_->measure.trial;
-  trial.episodes = (trial.episodes + tests.tasks - 1) / tests.tasks;
+  trial.episodes = 1 + (trial.episodes - 1) / std::max(tests.tasks, 1);
   Rng rng(seed_ * 0x9E3779B97F4A7C15ULL + steps(), Stream::evaluation);
   float total = 0.0F;
   for (int test = 0; test < tests.tasks; ++test) {

@@ -56,7 +56,8 @@ TEST_CASE("a bad or ambiguous file is refused with its line and cause", "[files]
                                        "1\0,\0",
                                        6)),
                       "a.csv is not UTF-8 text: save it as \"CSV UTF-8\"");
-  for (const char* text : {"1,2,3\n", "0,1\n2,3\n", "width,b\n1,2\n"})
+  for (const char* text : {"1,2,3\n", "0,1\n2,3\n", "width,b\n1,2\n", "n/a,n/a\n1,2\n",
+                           "about 1.5,x\n1,2\n", "1,2\n#DIV/0!,2\n", "ID,a,b\n1,1,2\nTotal,1,2\n"})
     REQUIRE_THROWS_AS(read(text), host::Error);
 }
 

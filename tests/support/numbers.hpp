@@ -28,7 +28,8 @@ inline float gap(Span<const float> first, Span<const float> second) {
   float largest = 0.0F;
   for (int i = 0; i < first.size(); ++i) {
     const float difference = std::abs(first[i] - second[i]);
-    largest = std::isnan(difference) ? kInfinity : std::max(largest, difference);
+    if (std::isnan(difference)) return kInfinity;
+    largest = std::max(largest, difference);
   }
   return largest;
 }

@@ -1,6 +1,7 @@
 // Walking through the settings of a config.
 #pragma once
 
+#include <cmath>
 #include <utility>
 #include <vector>
 
@@ -23,7 +24,7 @@ SettingEntries settings_of(const Config& config) {
 inline Numbers another_value(const Setting& setting, const Numbers& value) {
   if (value.empty()) return {0.3F};
   if (setting.kind == SettingKind::real) return {value[0] == 0.0F ? 0.3F : 0.5F * value[0]};
-  const auto half = static_cast<float>(static_cast<int>(value[0]) / 2);
+  const float half = std::floor(0.5F * value[0]);
   return {half >= setting.low && half != value[0] ? half : value[0] + 1.0F};
 }
 

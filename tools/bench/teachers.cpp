@@ -19,12 +19,9 @@ void time_teacher(Table& table, const TeacherKind& kind, int size) {
   const host::HeapMetaTrainer untrained(config, space);
   const Span<const NamedValue> settings = tools::drill_settings(name);
   const bool scales = !discrete || name == "plr" || name == "accel";
-  const host::HeapTeacher teacher({name,
-                                   {settings.begin(), settings.end()},
-                                   &untrained.model(),
-                                   scales ? size : 0,
-                                   kDefaultOpenLessons},
-                                  space, Task(), 1);
+  const host::HeapTeacher teacher(
+      {name, {settings.begin(), settings.end()}, &untrained.model(), scales ? size : 0}, space,
+      Task(), 1);
   tools::Drill drill(*teacher);
   host::check(drill.run(scales ? 10 * size : 100));
   const int episodes = name == "alp-gmm" ? 250 : 16;  // A whole cycle of its work.

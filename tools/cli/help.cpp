@@ -43,7 +43,7 @@ std::string describe(const Settings& settings) {
       usual = host::split(setting.choices, "|")[static_cast<int>(value[0])];
       meaning += std::string(": ") + setting.choices;
     }
-    text += padded("  " + flag_name(setting.name) + " " + usual, 34) + meaning + "\n";
+    text += padded(host::join({" ", flag_name(setting.name), usual}, " "), 34) + meaning + "\n";
   }
   return text;
 }

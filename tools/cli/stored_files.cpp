@@ -76,7 +76,7 @@ void inspect(Flags& flags) {
   if (json) return print(json_object(members) + "\n");
   for (const auto& [name, value] : members) {
     const std::string shown = value[0] == '"' ? value.substr(1, value.size() - 2) : value;
-    print(name + std::string(18 - name.size(), ' ') + shown + "\n");
+    print(host::join({name, shown}, std::string(18 - name.size(), ' ')) + "\n");
   }
 }
 

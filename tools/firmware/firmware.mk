@@ -68,7 +68,7 @@ $(eval $(call firmware_build,netduinoplus2-O0,netduinoplus2,-O0,$(LIBRARY_SOURCE
 
 COSTS := $(addprefix netduinoplus2/cost-,$(TEACHER_CORES))
 IMAGES := $(addsuffix /teacher,microbit netduinoplus2 mps2-an500 mps3-an547) \
-  $(addprefix netduinoplus2/,learn interrupt kernel c_api) $(addprefix mps3-an547/,learn kernel) \
+  $(addprefix netduinoplus2/,hello learn interrupt kernel c_api) $(addprefix mps3-an547/,learn kernel) \
   mps2-an500-Os/workload
 OTHER_LEVELS := $(addprefix netduinoplus2-Os/,teacher learn kernel c_api) \
   $(addprefix netduinoplus2-O0/,teacher interrupt c_api)

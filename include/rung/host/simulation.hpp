@@ -43,8 +43,7 @@ struct TeacherChoice {
   std::vector<NamedValue> settings{};
   const Model* model = nullptr;
   int capacity = 0;  // 0 takes the teacher's default.
-  // Thousands of environments can each finish many short episodes during one long one.
-  int open_lessons = 1 << 20;
+  int open_lessons = kDefaultOpenLessons;
 };
 
 class HeapTeacher {

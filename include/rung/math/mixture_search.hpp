@@ -16,7 +16,7 @@ class MixtureSearch {
         best_(arena, dims, most_components) {}
 
   // Returns the matrix to fill with the points, a row each.
-  Matrix begin(int points, int fewest_components, int most_components);
+  Matrix begin(int point_count, int fewest_components, int most_components);
   bool running() const { return components_ > 0; }
   void advance(Rng& rng);
   // Once it has stopped running.

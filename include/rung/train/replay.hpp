@@ -23,8 +23,8 @@ class Replay {
         entries_(arena.take<Entry>(lifetimes)) {}
 
   int row_capacity() const { return values_.size() / width_; }
-  // Makes room for a lifetime of `entry.rows` zeroed rows, at least 1 and at most the capacity.
-  const Entry& add(Entry entry);
+  // Makes room for a lifetime of that many zeroed rows, at least 1 and at most the capacity.
+  const Entry& add(Entry lifetime);
 
   int lifetimes() const { return count_; }
   int rows() const { return rows_; }
