@@ -19,8 +19,6 @@ using namespace rung::test;
 
 namespace {
 
-thread_local long allocations = 0;
-
 // Task i lasts i + 1 steps and pays i on each, so a result shows which task was run.
 struct Stairs {
   using Observation = Reals<1>;
@@ -102,6 +100,8 @@ void check_resuming(Problem problem, const char* teacher) {
 
 // The sanitizers bring their own.
 #ifndef RUNG_SANITIZED
+static thread_local long allocations = 0;
+
 [[gnu::noinline]] void* operator new(std::size_t bytes) {
   ++allocations;
   if (void* memory = std::malloc(bytes)) return memory;

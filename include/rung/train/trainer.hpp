@@ -161,7 +161,7 @@ class BorrowingTrainer {
   }
 
   Status report(Teacher& teacher, Listener* listener) {
-    auto start_value = [this]([[maybe_unused]] const Task& task) {
+    auto start_value = [&]([[maybe_unused]] const Task& task) {
       // A refused observation leaves the NaN, which the teacher refuses in turn.
       float value = std::numeric_limits<float>::quiet_NaN();
       if constexpr (kHasStartObservation<Env>) {
