@@ -134,7 +134,7 @@ inline constexpr TileBudget kTileBudget{3, 3, 6, 4, 1, 16};
 #elif defined(RUNG_CORTEX_M_FPU)
 inline constexpr TileBudget kTileBudget{1, 2, 2, 2, 1, 16};
 #elif defined(EIGEN_VECTORIZE_AVX512) || defined(__aarch64__)
-inline constexpr TileBudget kTileBudget{4, 4, 24, 8, 8, 128};
+inline constexpr TileBudget kTileBudget{4, 4, 24, 16, 8, 128};
 #elif defined(EIGEN_VECTORIZE)
 inline constexpr TileBudget kTileBudget{2, 2, 12, 8, 8, 128};
 #elif defined(__ARM_ARCH) && !defined(__ARM_FP)

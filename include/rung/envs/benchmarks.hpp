@@ -20,6 +20,7 @@ inline constexpr PpoShape kSpeedWorkloadShape = [] {
   shape.activation = Activation::relu;
   shape.environments = 4;
   shape.rollout_steps = 4096;
+  shape.micro_batch = 128;
   shape.rollout_episodes = 32;  // Never reached: it only sizes the list of scores.
   return shape;
 }();

@@ -23,8 +23,10 @@ inline SineCosine sine_cosine(float angle) {
       x + x * s * (-1.0F / 6 + s * (1.0F / 120 + s * (-1.0F / 5040 + s * (1.0F / 362880))));
   const float cosine =
       1.0F + s * (-0.5F + s * (1.0F / 24 + s * (-1.0F / 720 + s * (1.0F / 40320))));
-  const float turn[] = {sine, cosine, -sine, -cosine};
-  return {turn[quadrant & 3], turn[(quadrant + 1) & 3]};
+  const bool swapped = (quadrant & 1) != 0;
+  const auto sign = [](int quarter) { return static_cast<float>(1 - (quarter & 2)); };
+  return {sign(quadrant) * (swapped ? cosine : sine),
+          sign(quadrant + 1) * (swapped ? sine : cosine)};
 }
 
 }  // namespace rung
