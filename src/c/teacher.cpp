@@ -44,19 +44,22 @@ Status with_request(const rung_teacher_options& options, Use use) {
 Status update(Teacher& teacher, const rung_report& given) {
   static_assert(sizeof(rung_score) == sizeof(LessonScore));
   RUNG_TRY(require(given.score_count >= 0, Code::out_of_range, "report.score_count"));
-  Report report;
-  if (given.losses != nullptr) report.losses = same_bytes<Losses>(*given.losses);
-  if (given.scores != nullptr)
-    report.scores = Span(reinterpret_cast<const LessonScore*>(given.scores), given.score_count);
+  using std::nullopt;
+  using std::optional;
+  const Span<const LessonScore> scores(reinterpret_cast<const LessonScore*>(given.scores),
+                                       given.score_count);
+  TrajectoryEncoding encoding{};
+  if (given.trajectories != nullptr)
+    std::copy_n(given.trajectories, encoding.size(), encoding.begin());
   auto start_value = [&](const Task& task) {
     const auto plain = same_bytes<rung_task>(task);
     return given.start_value(given.context, &plain);
   };
-  if (given.start_value != nullptr) report.critic = Critic::of(start_value);
-  if (given.trajectories != nullptr)
-    std::memcpy(report.trajectories.emplace().data(), given.trajectories,
-                sizeof(TrajectoryEncoding));
-  return teacher.update(report);
+  return teacher.update(
+      {given.losses != nullptr ? optional(same_bytes<Losses>(*given.losses)) : nullopt,
+       given.scores != nullptr ? optional(scores) : nullopt,
+       given.start_value != nullptr ? Critic::of(start_value) : Critic(),
+       given.trajectories != nullptr ? optional(encoding) : nullopt});
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ namespace rung {
 Problem four_room_problem() {
   Problem problem;
   problem.space = TaskSpace::discrete(FourRoom::kTasks);
-  problem.target = 0;
+  problem.target = std::optional<Task>(0);
   problem.shape.shared_critic = true;
   problem.shape.rollout_episodes = 4;
   problem.shape.rollout_steps = 4 * FourRoom::kTimeLimit;
@@ -31,7 +31,7 @@ Problem four_room_problem() {
 Problem point_mass_problem() {
   Problem problem;
   problem.space = PointMass::kBounds.space();
-  problem.target = Task::at(PointMass::kHardTarget);
+  problem.target = std::optional<Task>(Task::at(PointMass::kHardTarget));
   problem.learner.adam.learning_rate = 5e-4F;
   problem.learner.discount = 0.95F;
   problem.learner.gae_lambda = 0.99F;
@@ -49,7 +49,7 @@ Problem point_mass_problem() {
 Problem cart_pole_problem() {
   Problem problem = point_mass_problem();
   problem.space = CartPole::kBounds.space();
-  problem.target = Task::at({0.5F});
+  problem.target = std::optional<Task>(Task::at({0.5F}));
   problem.shape.rollout_steps = 512;
   problem.learner.adam.learning_rate = 1e-3F;
   problem.measure.trial.discount = 1.0F;
@@ -60,7 +60,7 @@ Problem cart_pole_problem() {
 Problem speed_workload_problem() {
   Problem problem;
   problem.space = TaskSpace::discrete(1);
-  problem.target = 0;
+  problem.target = std::optional<Task>(0);
   problem.shape = kSpeedWorkloadShape;
   problem.learner.adam.learning_rate = 1e-3F;
   problem.learner.adam.max_gradient_norm = 0.0F;
@@ -95,7 +95,7 @@ Problem hypercube_problem() {
   static constexpr Box<2> kSquare{{0.0F, 0.0F}, {1.0F, 1.0F}};
   Problem problem;
   problem.space = kSquare.space();
-  problem.target = Task::at({1.0F, 1.0F});
+  problem.target = std::optional<Task>(Task::at({1.0F, 1.0F}));
   problem.measure.every_episodes = 100;
   problem.measure.solved_score = 0.9F;
   problem.budget.episodes = 20000;
@@ -105,7 +105,7 @@ Problem hypercube_problem() {
 Problem recall_problem() {
   Problem problem;
   problem.space = TaskSpace::discrete(Recall::kTasks);
-  problem.target = Recall::kTasks - 1;
+  problem.target = std::optional<Task>(Recall::kTasks - 1);
   problem.shape.hidden = {16};
   problem.shape.lstm_units = 16;
   problem.shape.rollout_steps = 256;

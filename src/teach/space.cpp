@@ -56,7 +56,6 @@ void SpaceCore::plan() {
     const Record& typical = memory_.estimates[rank];
     const float passed_over =
         std::exp(config_.focus * std::log(std::max(kNothing, 1.0F - typical.successes)));
-
     memory_.weights[order[rank]] =
         (typical.successes * passed_over + config_.floor) / (1.0F + typical.steps);
   }

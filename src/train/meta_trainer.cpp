@@ -37,10 +37,10 @@ Assignment assign(const MetaConfig& config, const TaskSpace& space, std::uint64_
   if (config.target) {
     assignment.target = config.target;
   } else if (!config.targets.empty()) {
-    assignment.target =
-        space.task(static_cast<int>(config.targets[rng.below(config.targets.size())]));
+    assignment.target = std::optional(
+        space.task(static_cast<int>(config.targets[rng.below(config.targets.size())])));
   } else if (!config.without_target) {
-    assignment.target = space.random_task(rng);
+    assignment.target = std::optional(space.random_task(rng));
   }
   if (is_paper(config)) {
     assignment.exploration = config.exploration;

@@ -71,7 +71,7 @@ IMAGES := $(addsuffix /teacher,microbit netduinoplus2 mps2-an500 mps3-an547) \
   $(addprefix netduinoplus2/,hello learn interrupt kernel c_api) $(addprefix mps3-an547/,learn kernel) \
   mps2-an500-Os/workload
 OTHER_LEVELS := $(addprefix netduinoplus2-Os/,teacher learn kernel c_api) \
-  $(addprefix netduinoplus2-O0/,teacher interrupt c_api)
+  $(addprefix netduinoplus2-O0/,teacher learn interrupt c_api)
 images = $(patsubst %,$(FIRMWARE)/%.$(1),$(2))
 
 .PRECIOUS: $(FIRMWARE)/%.o $(FIRMWARE)/%.elf

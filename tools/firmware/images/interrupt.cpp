@@ -70,8 +70,12 @@ rung::Status watch_update(bool interruptible, std::uint32_t& calls, std::uint32_
   float before = 0.0F;
   float after = 0.0F;
   RUNG_TRY(mean_action(before));
+  // The period follows the handler's own length, which is many times greater at -O0.
+  const board::Stopwatch stopwatch;
+  on_tick();
+  const std::uint32_t period = 8 * stopwatch.instructions();
   seen_count = 0;
-  board::interrupt_every(30000, on_tick);
+  board::interrupt_every(period, on_tick);
   const rung::Status status = learner.learn();
   board::interrupt_every(0, nullptr);
   RUNG_TRY(status);
