@@ -28,8 +28,8 @@ class Stopwatch {
 // The most that the stack has ever held.
 std::uint32_t stack_bytes();
 
-// Calls `handler` from the SysTick interrupt, about every `instructions`. Null stops it. It takes
-// the timer away from Stopwatch.
+// Calls `handler` from the SysTick interrupt, about every `instructions`. Null stops it. Meanwhile
+// Stopwatch does not work.
 void interrupt_every(std::uint32_t instructions, void (*handler)());
 
 // A file of the machine that runs the emulator. Its size is 0 if it cannot be opened.

@@ -56,6 +56,7 @@ $(FIRMWARE)/$(1)/%.elf: $(FIRMWARE)/$(1)/images/%.o $(patsubst %.cpp,$(FIRMWARE)
 	$$(call say,link) $$(ARM_CXX) $(CPU_$(2)) $(ARM_LINK_FLAGS) -T tools/firmware/boards/$(2).ld $$^ -o $$@
 $(FIRMWARE)/$(1)/%.txt: $(FIRMWARE)/$(1)/%.elf
 	$$(call say,run) tools/firmware/run $(2) $$< >$$@ || { cat $$@; false; }
+.PRECIOUS: $(addprefix $(FIRMWARE)/$(1)/,obj/%.o images/%.o images/cost-%.o %.elf)
 endef
 
 $(eval $(call firmware_build,microbit,microbit,-O2 -DNDEBUG,$(TEACHER_SOURCES)))
@@ -74,7 +75,6 @@ OTHER_LEVELS := $(addprefix netduinoplus2-Os/,teacher learn kernel c_api) \
   $(addprefix netduinoplus2-O0/,teacher learn interrupt c_api)
 images = $(patsubst %,$(FIRMWARE)/%.$(1),$(2))
 
-.PRECIOUS: $(FIRMWARE)/%.o $(FIRMWARE)/%.elf
 .PHONY: firmware firmware-test firmware-relay firmware-table
 firmware: $(call images,elf,$(IMAGES))
 

@@ -55,7 +55,8 @@ void interrupt_every(std::uint32_t instructions, void (*handler)()) {
   tick_handler = handler;
   const auto ticks = static_cast<std::uint32_t>(std::uint64_t{instructions} * calibration_ticks /
                                                 kCalibrationInstructions);
-  restart(ticks, handler != nullptr ? kCount | kInterrupt : 0);
+  if (handler == nullptr) return restart(kMask, kCount);
+  restart(ticks, kCount | kInterrupt);
 }
 
 }  // namespace board
