@@ -17,9 +17,12 @@ int main() {
   check(teacher.init({}));
   check(learner.init());
   check(trainer.init(learner));
-  while (trainer.episodes() < 10000) check(trainer.step(teacher));
+  const rung::Span<const float> rates = teacher.success_rates();
+  while (rates[Dock::kTasks - 1] < 0.9F && trainer.episodes() < 200000) {
+    check(trainer.step(teacher));
+  }
 
-  const float hardest = teacher.success_rates()[Dock::kTasks - 1];
-  std::printf("The robot docks from the far end %.0f%% of the time.\n", 100.0 * hardest);
-  return hardest > 0.6F ? 0 : 1;
+  std::printf("After %d episodes the robot docks from the far end %.0f%% of the time.\n",
+              static_cast<int>(trainer.episodes()), 100.0 * rates[Dock::kTasks - 1]);
+  return rates[Dock::kTasks - 1] >= 0.9F ? 0 : 1;
 }
