@@ -9,6 +9,7 @@ namespace {
 // The neighbours' record counts as this many of an instance's own episodes.
 constexpr float kBackingEpisodes = 2.0F;
 constexpr float kValueAveraging = 0.15F;
+constexpr float kLeapingRise = 0.2F;
 // Of the lessons, while the easier half comes first.
 constexpr float kUniformShare = 0.15F;
 constexpr float kNothing = 1e-12F;
@@ -110,7 +111,9 @@ float SpaceCore::judge_easy_first(Span<const int> order) const {
   const float rise = (value - earlier_value) / (std::abs(value) + kNothing);
   const float failure_length =
       failures.steps / failures.episodes * easiest.episodes / easiest.steps;
-  return ramp(rise, config_.rising_value, 2.0F * config_.rising_value) *
+  // While the values leap, the critic is still finding its scale, and its ranking says little.
+  return (1.0F - ramp(rise, kLeapingRise, 1.5F * kLeapingRise)) *
+         ramp(rise, config_.rising_value, 2.0F * config_.rising_value) *
          ramp(failure_length, config_.long_failure, 1.25F * config_.long_failure);
 }
 

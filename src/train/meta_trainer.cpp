@@ -8,7 +8,6 @@ namespace {
 
 constexpr Status kNotInitialised{Code::not_initialised, "the meta-trainer"};
 constexpr int kMostReplayedLifetimes = 1 << 15;
-constexpr int kLiveGeneration = 128;
 
 bool is_paper(const MetaConfig& config) { return config.method == Method::mmacl_paper; }
 
@@ -108,8 +107,9 @@ int MetaTrainer::generation_size() const {
   if (!initialised_) return 0;
   int size = config_.generation_lifetimes;
   // mmacl refits on everything each time, so its generations grow with what it has.
-  if (!is_paper(config_)) size = std::max(size, live() ? kLiveGeneration : lifetimes_ / 2);
-  if (!is_paper(config_) && !live()) size = std::min(size, config_.live_after - lifetimes_);
+  if (!is_paper(config_))
+    size = std::min(std::max(size, lifetimes_ / 2), config_.live_after - lifetimes_);
+  if (live()) size = 2 * config_.live_pairs;
   return std::clamp(config_.lifetimes - lifetimes_, 0, size);
 }
 

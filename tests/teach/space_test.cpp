@@ -59,7 +59,7 @@ TEST_CASE("space moves from the easy end of the ranking to the hard one", "[spac
 
 TEST_CASE("space keeps to the easier half only while it improves and failures are slow",
           "[space]") {
-  const float growth = GENERATE(1.0F, 1.05F);
+  const float growth = GENERATE(1.0F, 1.025F);
   const int failure_steps = GENERATE(10, 100);
   Space<Discrete<20>> teacher;
   REQUIRE_OK(teacher.init({}));

@@ -39,8 +39,8 @@ BUDGETS := 10 30 100 150 300 1440
 $(foreach n,$(BUDGETS),$(eval $(call model,mmacl-$(n),--env fourroom --lifetimes $(n))))
 $(foreach n,10 50 150,$(eval $(call model,paper-$(n),$(PAPER) --lifetimes $(n))))
 $(foreach c,none trajectories,$(eval $(call model,paper-$(c),$(PAPER) --lifetimes 150 --context $(c))))
-$(eval $(call model,rates-only-300,--env fourroom --lifetimes 300 --rule-inputs rates))
-$(eval $(call model,twenty-weights,--env fourroom --target 0 --lifetimes 1440 --rule-inputs rates-alone --live-after 0 --live-rate 0.4 --rule-noise 1))
+$(foreach n,300 1440,$(eval $(call model,rates-only-$(n),--env fourroom --lifetimes $(n) --rule-inputs rates)))
+$(eval $(call model,twenty-weights,--env fourroom --target 0 --lifetimes 1440 --rule-inputs rates-alone --live-after 0 --live-pairs 12 --live-rate 0.25 --rule-noise 1))
 
 $(RESULTS)/from-logs.rung: | $(RUNG) $(RESULTS)
 	$(RUNG) collect --env fourroom --lifetimes 150 --out $(RESULTS)/log.csv
@@ -48,19 +48,21 @@ $(RESULTS)/from-logs.rung: | $(RUNG) $(RESULTS)
 
 $(eval $(call comparison,headline,$(FOUR_ROOM) --plot $(RESULTS)/headline.svg,random uniform learnability mmacl-paper mmacl))
 $(eval $(call comparison,budgets,$(FOUR_ROOM),$(foreach n,$(BUDGETS),$(call with,mmacl,mmacl-$(n))) $(call with,mmacl,from-logs)))
-$(eval $(call comparison,ablation,$(FOUR_ROOM),mmacl-online $(foreach c,none trajectories,$(call with,mmacl-paper,paper-$(c))) \
-  $(call with,mmacl,twenty-weights):spread=0 $(call with,mmacl,twenty-weights) $(call with,mmacl,rates-only-300) mmacl:spread=0))
+$(eval $(call comparison,contexts,$(FOUR_ROOM),mmacl-online $(foreach c,none trajectories,$(call with,mmacl-paper,paper-$(c)))))
+$(eval $(call comparison,ablation,$(FOUR_ROOM),$(call with,mmacl,twenty-weights):spread=0 $(call with,mmacl,twenty-weights) \
+  $(foreach n,300 1440,$(call with,mmacl,rates-only-$(n))) mmacl:spread=0))
 $(foreach t,1 3,$(eval $(call comparison,target-$(t),$(FOUR_ROOM) --target $(t),uniform mmacl)))
 $(foreach r,0.0005 0.002,$(eval $(call comparison,rate-$(r),$(FOUR_ROOM) --learning-rate $(r),uniform mmacl)))
 $(eval $(call comparison,figure-3,--env fourroom $(HELD_OUT) --seeds 100 --curves $(RESULTS)/figure-3.csv --report $(RESULTS)/figure-3.html, \
   random bandit manual $(foreach n,10 50 150,$(call with,mmacl-paper,paper-$(n)))))
 
 THIRTY := $(HELD_OUT) --seeds 30
-$(eval $(call comparison,pointmass-uniform,--env pointmass --instances uniform $(THIRTY),round-robin space space-paper spdl learnability plr accel alp-gmm adr))
-$(eval $(call comparison,pointmass-hard,--env pointmass --instances hard $(THIRTY),round-robin space))
-$(eval $(call comparison,pointmass-sd-1,--env pointmass --instances uniform --initial-action-sd 1 --solved-score 4 $(THIRTY),round-robin space))
-$(eval $(call comparison,cartpole-wide,--env cartpole --instances wide $(THIRTY) --stop-when-solved,round-robin space space-paper learnability plr))
-$(eval $(call comparison,cartpole-three,--env cartpole --instances three --steps 25600 $(HELD_OUT) --seeds 100 --curves $(RESULTS)/cartpole-three.csv, \
+INSTANCE_SEEDS := --first-seed 200001 --seeds
+$(eval $(call comparison,pointmass-uniform,--env pointmass --instances uniform $(INSTANCE_SEEDS) 30,round-robin space space-paper spdl learnability plr accel alp-gmm adr))
+$(eval $(call comparison,pointmass-hard,--env pointmass --instances hard $(INSTANCE_SEEDS) 30,round-robin space))
+$(eval $(call comparison,pointmass-sd-1,--env pointmass --instances uniform --initial-action-sd 1 --solved-score 4 $(INSTANCE_SEEDS) 50,round-robin space))
+$(eval $(call comparison,cartpole-wide,--env cartpole --instances wide $(INSTANCE_SEEDS) 30 --stop-when-solved,round-robin space space-paper learnability plr))
+$(eval $(call comparison,cartpole-three,--env cartpole --instances three --steps 25600 $(INSTANCE_SEEDS) 100 --curves $(RESULTS)/cartpole-three.csv, \
   round-robin space space-paper))
 $(eval $(call comparison,spdl,--env pointmass --initial-action-sd 1 --epochs 8 --learning-rate 2.5e-4 --steps 819200 $(THIRTY),target spdl))
 $(eval $(call comparison,hypercube,--env hypercube $(THIRTY),uniform alp-gmm alp-gmm:capacity=20000 adr))

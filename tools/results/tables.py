@@ -18,6 +18,10 @@ Mean = Callable[[Values], float]
 FOLDER = Path(sys.argv[1])
 EPISODES, STEPS, SCORE = "episodes_to_solve", "steps_to_solve", "final_score"
 SHIPPED_LIFETIMES = 12000
+ABLATION = (
+    "mmacl-online paper-none paper-trajectories mmacl-paper twenty-weights:spread=0 twenty-weights "
+    "rates-only-300 mmacl-300 rates-only-1440 mmacl-1440 mmacl:spread=0 mmacl"
+).split()
 
 
 def load(*names: str) -> dict[str, list[Run]]:
@@ -95,7 +99,9 @@ def curve_table(name: str, curves: str, points: Sequence[int], digits: int = 2) 
             mean, low, high = (f"{float(value):.{digits}f}" for value in values)
             cells.setdefault((teacher, curve), []).append(f"{mean} [{low}, {high}]")
     names = ["Teacher", "", *(f"{point:,} {header[2]}" for point in points)]
-    table(f"{name} {curves}", names, ([f"`{t}`", c, *row] for (t, c), row in cells.items()))
+    # A band of lengths that holds no instance.
+    kept = {key: row for key, row in cells.items() if "0.35 to" not in key[1]}
+    table(f"{name} {curves}", names, ([f"`{t}`", c, *row] for (t, c), row in kept.items()))
 
 
 def gain_plot(gains: dict[int, tuple[float, float, float]], levels: dict[str, float]) -> str:
@@ -138,7 +144,8 @@ def four_room() -> None:
     bases = {name: headline[name] for name in ("random", "uniform", "learnability")}
     episode_table("headline", headline, bases)
     episode_table("budgets", budgets, {name: bases[name] for name in ("uniform", "learnability")})
-    episode_table("ablation", load("ablation"), {"random": bases["random"]})
+    steps = load("contexts", "ablation") | budgets | headline
+    episode_table("ablation", {name: steps[name] for name in ABLATION}, {"random": bases["random"]})
     for name in ("target-1", "target-3", "rate-0.0005", "rate-0.002"):
         runs = load(name)
         episode_table(name, runs, {"uniform": runs["uniform"]})

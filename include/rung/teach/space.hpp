@@ -1,9 +1,9 @@
 // `space`: our SPaCE. The critic ranks the instances from easy to hard, and the training episodes
 // tell where along that ranking to practise.
 //
-// The easier half comes first, for as long as its value is still rising and failures last nearly
-// as long as easy episodes, so that hard instances would only use up steps. Otherwise practice
-// goes to the frontier: an instance is drawn in proportion to
+// The easier half comes first, for as long as its value rises steadily and failures are slow,
+// so that hard instances would only use up steps. Otherwise practice goes to the frontier: an
+// instance is drawn in proportion to
 //
 //   (p (1 - p)^focus + floor) / L
 //
@@ -17,12 +17,12 @@
 namespace rung {
 
 struct SpaceConfig : TeacherConfig {
-  float focus = 2.0F;
-  float floor = 0.005F;
+  float focus = 4.0F;
+  float floor = 0.004F;
   float memory = 0.8F;
   float neighbourhood = 0.08F;
   float rising_value = 0.03F;
-  float long_failure = 0.35F;
+  float long_failure = 0.33F;
 
   template <class Visit>
   void settings(Visit&& visit) {

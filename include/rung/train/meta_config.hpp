@@ -38,6 +38,7 @@ struct MetaConfig {
   int imagined_rounds = 60;
   float caution = 25.0F;
   int live_after = 300;
+  int live_pairs = 64;
   float live_rate = 0.05F;
 
   template <class Visit>
@@ -80,6 +81,8 @@ struct MetaConfig {
     visit(
         Setting{"rule_inputs", 0, 2, "mmacl: what the rule reads", "predictions|rates|rates-alone"},
         rule_inputs);
+    visit(Setting{"live_pairs", 1, 32768, "mmacl: mirrored pairs in each step of that tuning"},
+          live_pairs);
     visit(Setting{"live_rate", 0, 10, "mmacl: step size of that tuning"}, live_rate);
   }
 
