@@ -17,7 +17,7 @@ h2 { font-size: 1.15em; margin-top: 2em }
 div { overflow-x: auto }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: 0.3em 0.8em; border-bottom: 1px solid #ddd; text-align: right; white-space: nowrap }
-th:first-child, td:first-child { text-align: left }
+th:first-child, td:first-child { text-align: left; white-space: normal; overflow-wrap: anywhere; min-width: 7em }
 svg { max-width: 100%; height: auto; vertical-align: top; margin-bottom: 1em }
 </style>
 )";
