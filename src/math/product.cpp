@@ -130,7 +130,7 @@ constexpr int most_columns() {
 }
 
 // The widest tiles first, then 4, 2 and 1 columns.
-template <class Lanes, int Vectors, bool Slides, int Columns = most_columns<Lanes, Vectors>()>
+template <class Lanes, int Vectors, bool Slides, int Columns>
 void cover_columns(const Band& band, int first = 0) {
   if (band.cols - first >= Columns)
     first = Tile<Lanes, Vectors, Columns, Slides>::cover(band, first);
@@ -140,16 +140,28 @@ void cover_columns(const Band& band, int first = 0) {
   }
 }
 
+// How the rows are cut into bands: the vectors down a usual band, and down the last at most.
+template <class LanesType, int Usual, int Most = Usual, bool OneColumn = false>
+struct Cut {
+  using Lanes = LanesType;
+  static constexpr int kUsual = Usual;
+  static constexpr int kMost = Most;
+  static constexpr bool kOneColumn = OneColumn;
+};
+
 // A band that is at most `Vectors` vectors high.
-template <class Lanes, int Vectors>
+template <class Cut, int Vectors = Cut::kMost>
 void cover_band(const Band& band) {
+  using Lanes = typename Cut::Lanes;
+  constexpr int kColumns = Cut::kOneColumn ? 1 : most_columns<Lanes, Vectors>();
+  if constexpr (std::is_same_v<Lanes, WidestLanes> && Vectors == Cut::kUsual) {
+    if (band.rows == Vectors * Lanes::kWidth)
+      return cover_columns<Lanes, Vectors, false, kColumns>(band);
+  }
   if constexpr (Vectors > 1) {
-    if (band.rows <= (Vectors - 1) * Lanes::kWidth) return cover_band<Lanes, Vectors - 1>(band);
+    if (band.rows <= (Vectors - 1) * Lanes::kWidth) return cover_band<Cut, Vectors - 1>(band);
   }
-  if constexpr (std::is_same_v<Lanes, WidestLanes> && Vectors == kTileBudget.vectors) {
-    if (band.rows == Vectors * Lanes::kWidth) return cover_columns<Lanes, Vectors, false>(band);
-  }
-  cover_columns<Lanes, Vectors, (Lanes::kWidth > 1 && Vectors > 1)>(band);
+  cover_columns<Lanes, Vectors, (Lanes::kWidth > 1 && Vectors > 1), kColumns>(band);
 }
 
 // The usual number of the rows that are left, but never so many that less than a vector remains.
@@ -158,32 +170,32 @@ int next_rows(int left, int usual, int most, int width) {
   return left <= most ? left : usual - width;
 }
 
-template <class Lanes, int Vectors, int MostVectors = Vectors>
+template <class Cut>
 void cover_rows(Band& band, int left) {
-  constexpr int kWidth = Lanes::kWidth;
-  if constexpr (kWidth > 1) {
-    // Fewer rows than a vector make two of half the width, or a few single values.
-    using Narrower = typename Lanes::Narrower;
-    constexpr int kFew = Narrower::kWidth > 1 || kTileBudget.chains == 1 ? 2 : 3;
-    if (left < kWidth) return cover_rows<Narrower, kFew>(band, left);
-  }
+  constexpr int kWidth = Cut::Lanes::kWidth;
   for (; left > 0; left -= band.rows) {
-    band.next(next_rows(left, Vectors * kWidth, MostVectors * kWidth, kWidth));
-    cover_band<Lanes, MostVectors>(band);
+    band.next(next_rows(left, Cut::kUsual * kWidth, Cut::kMost * kWidth, kWidth));
+    cover_band<Cut>(band);
   }
+}
+
+// Fewer rows than a vector make two of half the width, or a few single values.
+template <class Lanes>
+void cover_few_rows(Band& band, int rows) {
+  if constexpr (Lanes::kWidth > 1) {
+    if (rows < Lanes::kWidth) return cover_few_rows<typename Lanes::Narrower>(band, rows);
+  }
+  cover_rows<Cut<Lanes, (Lanes::kWidth > 1 || kTileBudget.chains == 1 ? 2 : 3)>>(band, rows);
 }
 
 // It uses up the band.
 void multiply_direct(Band& band) {
+  const int rows = std::exchange(band.rows, 0);
+  if (rows < WidestLanes::kWidth) return cover_few_rows<WidestLanes::Narrower>(band, rows);
   // With one column nothing of A is used twice, so only tall tiles save loads.
-  constexpr int kTall = kTileBudget.column_vectors * WidestLanes::kWidth;
-  int left = std::exchange(band.rows, 0);
-  for (; band.cols == 1 && next_rows(left, kTall, kTall, WidestLanes::kWidth) == kTall;
-       left -= kTall) {
-    band.next(kTall);
-    Tile<WidestLanes, kTileBudget.column_vectors, 1, false>::cover(band, 0);
-  }
-  if (left > 0) cover_rows<WidestLanes, kTileBudget.vectors, kTileBudget.most_vectors>(band, left);
+  constexpr int kTall = kTileBudget.column_vectors;
+  if (band.cols == 1) return cover_rows<Cut<WidestLanes, kTall, kTall, true>>(band, rows);
+  cover_rows<Cut<WidestLanes, kTileBudget.vectors, kTileBudget.most_vectors>>(band, rows);
 }
 
 template <class Lanes>
