@@ -10,6 +10,8 @@ namespace {
 constexpr float kBackingEpisodes = 2.0F;
 constexpr float kValueAveraging = 0.15F;
 constexpr float kLeapingRise = 0.2F;
+// Of the failures' length, for each unit of relative rise.
+constexpr float kFailureAveraging = 0.03F;
 // Of the lessons, while the easier half comes first.
 constexpr float kUniformShare = 0.15F;
 constexpr float kNothing = 1e-12F;
@@ -25,7 +27,7 @@ void SpaceCore::start(const Config& config, const Buffers& buffers) {
   config_ = config;
   memory_ = buffers;
   points_ = EvenPoints(rng().bits());
-  easy_first_ = 0.0F;
+  easy_first_ = failure_length_ = failure_length_weight_ = 0.0F;
   start_ranking(buffers.ranking);
 }
 
@@ -43,16 +45,23 @@ Status SpaceCore::on_update(const Report& report) {
   for (int task = 0; task < fresh.size(); ++task) {
     memory_.earlier_values[task] += kValueAveraging * (fresh[task] - memory_.earlier_values[task]);
   }
-  plan();
+  const Span<const int> order = survey();
+  // A ranking of equal values has no easier half.
+  easy_first_ = values_tie() ? 0.0F : judge_easy_first(order);
+  share_out(order);
   for (Record& record : memory_.records)
     record = record.episodes > kNothing ? record * config_.memory : Record();
   return {};
 }
 
-void SpaceCore::plan() {
+Span<const int> SpaceCore::survey() {
   sort();
   const Span<const int> order = ranking().order.first(allowed_count());
   estimate(order);
+  return order;
+}
+
+void SpaceCore::share_out(Span<const int> order) {
   for (int rank = 0; rank < order.size(); ++rank) {
     const Record& typical = memory_.estimates[rank];
     const float passed_over =
@@ -62,8 +71,6 @@ void SpaceCore::plan() {
   }
   normalise(memory_.weights);
 
-  // A ranking of equal values has no easier half.
-  easy_first_ = values_tie() ? 0.0F : judge_easy_first(order);
   const int easy = std::min(std::max(order.size() / 2, 3), order.size());
   for (int rank = 0; rank < order.size(); ++rank) {
     const float share = (rank < easy ? (1.0F - kUniformShare) / static_cast<float>(easy) : 0.0F) +
@@ -94,7 +101,7 @@ void SpaceCore::estimate(Span<const int> order) {
   }
 }
 
-float SpaceCore::judge_easy_first(Span<const int> order) const {
+float SpaceCore::judge_easy_first(Span<const int> order) {
   float value = 0.0F;
   float earlier_value = 0.0F;
   Record easiest;
@@ -109,18 +116,24 @@ float SpaceCore::judge_easy_first(Span<const int> order) const {
   }
   if (easiest.episodes < kNothing || failures.episodes < kNothing) return 0.0F;
   const float rise = (value - earlier_value) / (std::abs(value) + kNothing);
-  const float failure_length =
-      failures.steps / failures.episodes * easiest.episodes / easiest.steps;
+  const float length = failures.steps / failures.episodes * easiest.episodes / easiest.steps;
+  // Practice at the frontier itself makes failures quick, so the latest length would keep it there.
+  // This average moves only as the learner improves.
+  const float rate = kFailureAveraging * std::clamp(rise, 1e-6F, 1.0F);
+  failure_length_weight_ += rate * (1.0F - failure_length_weight_);
+  failure_length_ += rate / failure_length_weight_ * (length - failure_length_);
   // While the values leap, the critic is still finding its scale, and its ranking says little.
   return (1.0F - ramp(rise, kLeapingRise, 1.5F * kLeapingRise)) *
-         ramp(rise, config_.rising_value, 2.0F * config_.rising_value) *
-         ramp(failure_length, config_.long_failure, 1.25F * config_.long_failure);
+         ramp(rise, 0.0F, config_.rising_value) *
+         ramp(failure_length_, config_.long_failure, 1.1F * config_.long_failure);
 }
 
 void SpaceCore::own_fields(Archive& archive) {
   RankingTeacher::own_fields(archive);
   points_.fields(archive);
   archive.field(easy_first_);
+  archive.field(failure_length_);
+  archive.expect(is_within(archive.field(failure_length_weight_), 0.0F, 1.0F));
   archive.array(memory_.earlier_values);
   archive.array(memory_.weights);
   for (Record& record : memory_.records) {

@@ -74,6 +74,21 @@ TEST_CASE("space keeps to the easier half only while it improves and failures ar
   REQUIRE((growth > 1.0F && failure_steps == 100 ? easier_half > 0.9F : easier_half < 0.25F));
 }
 
+TEST_CASE("space judges failures by the learner's whole rise, not by its last updates", "[space]") {
+  const bool began_slow = GENERATE(true, false);
+  Space<Discrete<20>> teacher;
+  REQUIRE_OK(teacher.init({}));
+  float value = 1.0F;
+  for (int update = 0; update < 60; ++update, value *= 1.025F) {
+    const int failure_steps = (update < 40) == began_slow ? 100 : 10;
+    for (int task = 0; task < 20; ++task)
+      give(teacher, task, {0.0F, task < 12, task < 12 ? 100 : failure_steps});
+    REQUIRE_OK(update_with_critic(
+        teacher, [&](const Task& task) { return value * static_cast<float>(20 - task.index); }));
+  }
+  REQUIRE(teacher.easy_first() == (began_slow ? 1.0F : 0.0F));
+}
+
 TEST_CASE("space shares out steps, not episodes", "[space]") {
   SpaceConfig config;
   config.neighbourhood = 0.0F;

@@ -57,7 +57,7 @@ $(eval $(call comparison,figure-3,--env fourroom $(HELD_OUT) --seeds 100 --curve
   random bandit manual $(foreach n,10 50 150,$(call with,mmacl-paper,paper-$(n)))))
 
 THIRTY := $(HELD_OUT) --seeds 30
-INSTANCE_SEEDS := --first-seed 200001 --seeds
+INSTANCE_SEEDS := --first-seed 300001 --seeds
 $(eval $(call comparison,pointmass-uniform,--env pointmass --instances uniform $(INSTANCE_SEEDS) 30,round-robin space space-paper spdl learnability plr accel alp-gmm adr))
 $(eval $(call comparison,pointmass-hard,--env pointmass --instances hard $(INSTANCE_SEEDS) 30,round-robin space))
 $(eval $(call comparison,pointmass-sd-1,--env pointmass --instances uniform --initial-action-sd 1 --solved-score 4 $(INSTANCE_SEEDS) 50,round-robin space))

@@ -109,7 +109,7 @@ def gain_plot(gains: dict[int, tuple[float, float, float]], levels: dict[str, fl
         return 60 + 150 * math.log10(lifetimes / 10)
 
     def y(gain: float) -> float:
-        return 290 - 55 * gain
+        return 290 - 85 * gain
 
     def text(left: float, top: float, words: str, anchor: str = "middle") -> str:
         return f"<text x='{left:.0f}' y='{top:.0f}' text-anchor='{anchor}'>{words}</text>"
@@ -119,8 +119,8 @@ def gain_plot(gains: dict[int, tuple[float, float, float]], levels: dict[str, fl
         return f"<polyline fill='none' {style} points='{path}'/>"
 
     ours = "stroke='#0072b2' stroke-width='2'"
-    parts = [text(60, 20, "mmacl's speed-up over random, with 95% intervals", "start")]
-    for gain in range(5):
+    parts = [text(60, 20, "mmacl's speed-up over uniform, with 95% intervals", "start")]
+    for gain in range(4):
         parts += [line([(60, y(gain)), (540, y(gain))], "stroke='#ddd'")]
         parts += [text(50, y(gain) + 4, f"{gain}x", "end")]
     for name, gain_level in levels.items():
@@ -150,11 +150,11 @@ def four_room() -> None:
         runs = load(name)
         episode_table(name, runs, {"uniform": runs["uniform"]})
 
-    slowest = column(bases["random"], EPISODES)
+    uniform = column(bases["uniform"], EPISODES)
     trained = {int(name[6:]): runs for name, runs in budgets.items() if name.startswith("mmacl-")}
     trained[SHIPPED_LIFETIMES] = headline["mmacl"]
-    gains = {count: estimate(slowest, column(runs, EPISODES)) for count, runs in trained.items()}
-    levels = {b: fmean(slowest) / fmean(column(bases[b], EPISODES)) for b in list(bases)[1:]}
+    gains = {count: estimate(uniform, column(runs, EPISODES)) for count, runs in trained.items()}
+    levels = {b: fmean(uniform) / fmean(column(bases[b], EPISODES)) for b in bases}
     (FOLDER / "gain.svg").write_text(gain_plot(gains, levels))
 
 

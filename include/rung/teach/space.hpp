@@ -1,8 +1,8 @@
 // `space`: our SPaCE. The critic ranks the instances from easy to hard, and the training episodes
 // tell where along that ranking to practise.
 //
-// The easier half comes first, for as long as its value rises steadily and failures are slow,
-// so that hard instances would only use up steps. Otherwise practice goes to the frontier: an
+// The easier half comes first, for as long as its value rises and the learner has been slow to
+// fail, so that hard instances would only use up steps. Otherwise practice goes to the frontier: an
 // instance is drawn in proportion to
 //
 //   (p (1 - p)^focus + floor) / L
@@ -22,7 +22,7 @@ struct SpaceConfig : TeacherConfig {
   float memory = 0.8F;
   float neighbourhood = 0.08F;
   float rising_value = 0.03F;
-  float long_failure = 0.33F;
+  float long_failure = 0.7F;
 
   template <class Visit>
   void settings(Visit&& visit) {
@@ -86,18 +86,22 @@ class SpaceCore : public RankingTeacher {
   Lesson issue() override { return lesson_at(points_.next()); }
   void on_record(const Lesson& lesson, const Episode& episode) override;
   Status on_update(const Report& report) override;
-  void on_operator_change() override { plan(); }
+  void on_operator_change() override { share_out(survey()); }
   void own_fields(Archive& archive) override;
 
  private:
-  void plan();
+  // Ranks the allowed instances and estimates each one's record. Returns their order.
+  Span<const int> survey();
   void estimate(Span<const int> order);
-  float judge_easy_first(Span<const int> order) const;
+  float judge_easy_first(Span<const int> order);
+  void share_out(Span<const int> order);
 
   Config config_;
   Buffers memory_;
   EvenPoints points_;
   float easy_first_ = 0.0F;
+  float failure_length_ = 0.0F;  // A running average, relative to the easiest instances' episodes.
+  float failure_length_weight_ = 0.0F;
 };
 
 template <class Tasks>
