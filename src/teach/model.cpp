@@ -10,8 +10,8 @@ Status ModelShape::check() const {
   RUNG_TRY(space.check());
   RUNG_TRY(require(units >= 2 && units <= kMaxModelUnits, Code::out_of_range,
                    "the model's number of units"));
-  return require(period >= 1 && period <= kLongestModelPeriod, Code::out_of_range,
-                 "the model's period");
+  const int longest = method == Method::mmacl ? kLongestModelPeriod : kLongestModelHold;
+  return require(period >= 1 && period <= longest, Code::out_of_range, "the model's period");
 }
 
 int ModelShape::weight_count() const {

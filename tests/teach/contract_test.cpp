@@ -342,6 +342,10 @@ TEST_CASE("a teacher that does not fit its space, or lacks its target or model, 
   REQUIRE_SAYS(create(request, "mmacl"), "a model made for another teacher is not supported");
   request.space.tasks = 21;
   REQUIRE_SAYS(create(request), "a model made for another task space is not supported");
+  Model endless = *request.model;
+  endless.shape.period = kLongestModelHold + 1;
+  request.model = &endless;
+  REQUIRE_SAYS(create(request), "the model's period is out of range");
   request.model = nullptr;
   REQUIRE_SAYS(create(request), "the teacher's model is missing");
   request.target.reset();

@@ -15,5 +15,5 @@ $(addprefix $(BUILD)/,$(FUZZERS)): $(BUILD)/%: $(BUILD)/obj/tools/fuzz/%.o $(LIB
 run-fuzzer/%: $(BUILD)/%
 	@mkdir -p $<-corpus
 	$< $<-corpus $(if $(filter csv,$*),tools/fuzz/seeds) -max_total_time=$(FUZZ_SECONDS) -max_len=400 \
-	  -timeout=10 -artifact_prefix=$<- 2>$<.log || { tail -n 40 $<.log; false; }
+	  -len_control=10 -timeout=10 -artifact_prefix=$<- 2>$<.log || { tail -n 40 $<.log; false; }
 	@tail -n 1 $<.log

@@ -22,6 +22,8 @@ enum class RuleInputs : std::uint8_t { predictions, rates, rates_alone };
 inline constexpr int kDefaultModelUnits = 32;
 inline constexpr int kMaxModelUnits = 256;
 inline constexpr int kLongestModelPeriod = 1 << 24;
+// For mmacl-paper, whose start runs the LSTM through one whole hold.
+inline constexpr int kLongestModelHold = 64;
 
 struct ModelShape {
   Method method = Method::mmacl;

@@ -58,7 +58,8 @@ struct MetaConfig {
     visit(Setting{"fit_learning_rate", 0, 1, "Adam's step size for the model"}, fit_learning_rate);
     visit(Setting{"fit_epochs", 0, 1000, "passes over the replay buffer in each generation"},
           fit_epochs);
-    visit(Setting{"hold_updates", 1, 64, "mmacl-paper: updates on each chosen task, k"},
+    visit(Setting{"hold_updates", 1, kLongestModelHold,
+                  "mmacl-paper: updates on each chosen task, k"},
           hold_updates);
     visit(Setting{"validation_tasks", 1, Validation::kMostTasks,
                   "mmacl-paper: tasks tried around each hold"},
