@@ -10,23 +10,32 @@ from typing import Any
 import gymnasium as gym
 from rung_teacher import Episode, Teacher
 from stable_baselines3 import PPO
+from stable_baselines3.common.evaluation import evaluate_policy
+from stable_baselines3.common.monitor import Monitor
 
 HALF_LENGTHS = [1.0, 0.5, 0.25, 0.1]
+
+
+def set_pole(environment: gym.Env[Any, Any], half_length: float) -> None:
+    pole: Any = environment.unwrapped
+    pole.length = half_length
+    pole.polemass_length = pole.masspole * half_length
+
+
+def cart_pole() -> gym.Env[Any, Any]:
+    return gym.make("CartPole-v1", max_episode_steps=200)
 
 
 class Taught(gym.Wrapper[Any, Any, Any, Any]):
     """Each reset asks the teacher once, and the lesson travels with the episode."""
 
     def __init__(self, teacher: Teacher) -> None:
-        super().__init__(gym.make("CartPole-v1", max_episode_steps=200))
+        super().__init__(cart_pole())
         self.teacher = teacher
-        self.successes: list[bool] = []
 
     def reset(self, **options: Any) -> Any:
         self.lesson, self.episode = self.teacher.next(), Episode()
-        pole: Any = self.unwrapped
-        pole.length = HALF_LENGTHS[self.lesson.task.index]
-        pole.polemass_length = pole.masspole * pole.length
+        set_pole(self, HALF_LENGTHS[self.lesson.task.index])
         return super().reset(**options)
 
     def step(self, action: Any) -> Any:
@@ -36,22 +45,23 @@ class Taught(gym.Wrapper[Any, Any, Any, Any]):
         if terminated or truncated:
             self.episode.success = truncated
             self.teacher.record(self.lesson, self.episode)
-            self.successes.append(truncated)
         return observation, reward, terminated, truncated, info
 
 
-def main(library: str, name: str = "learnability", model: str = "") -> int:
+def main(library: str, name: str = "learnability", model: str = "") -> None:
     teacher = Teacher(Path(library), name, len(HALF_LENGTHS), 3, Path(model) if model else None)
-    environment = Taught(teacher)
-    learner = PPO("MlpPolicy", environment, n_steps=1024, seed=1)
-    for _ in range(20):
+    learner = PPO("MlpPolicy", Taught(teacher), n_steps=1024, seed=1)
+    for _ in range(30):
         learner.learn(1024, reset_num_timesteps=False)
         teacher.update()
         print(learner.num_timesteps, "steps:", [round(p, 2) for p in teacher.probabilities()])
-    solved = sum(environment.successes[-20:])
-    print(solved, "of the last 20 episodes succeeded")
-    return 0 if solved >= 10 else 1
+
+    # The teacher picks what is still failing, so its own episodes are no measure.
+    test: gym.Env[Any, Any] = Monitor(cart_pole())
+    for half_length in HALF_LENGTHS:
+        set_pole(test, half_length)
+        print(f"half-length {half_length}: {evaluate_policy(learner, test)[0]} of 200")
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    main(*sys.argv[1:])
