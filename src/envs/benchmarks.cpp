@@ -82,12 +82,14 @@ Problem speed_workload_problem() {
 Problem pendulum_problem() {
   Problem problem = speed_workload_problem();
   problem.shape.hidden = {32, 32};
-  problem.shape.rollout_steps = 1024;
+  problem.shape.rollout_steps = 2048;
   problem.learner.adam.learning_rate = 5e-3F;
+  problem.learner.discount = 0.95F;
+  problem.learner.entropy_weight = 0.01F;
   problem.learner.epochs = 4;
   problem.learner.minibatch_steps = 128;
   problem.learner.normalise_observations = true;
-  problem.measure.every_updates = 4;
+  problem.measure.every_updates = 2;
   return problem;
 }
 
