@@ -217,43 +217,51 @@ template <class Lanes>
 }
 
 // Not inlined, so that only a product that packs pays for the panel's stack.
-[[gnu::noinline]] void multiply_packed(Band& rows, const Strided& a) {
-  constexpr int kWidth = WidestLanes::kWidth;
-  constexpr int kRows = kTileBudget.most_vectors * kWidth;
-  constexpr int kDepth = kTileBudget.panel_depth;
-  alignas(kAlignment) float panel[kRows * kDepth];
-  rows.rows = 0;
-  for (int row = 0; row < a.rows; row += rows.rows) {
-    rows.next(next_rows(a.rows - row, kRows, kRows, kWidth));
-    for (int done = 0, depth = 0; done < a.cols; done += depth) {
-      depth = next_rows(a.cols - done, kDepth, kDepth, kWidth);
-      pack({panel, rows.rows, depth}, {a.data + row * a.row_stride + done * a.col_stride, rows.rows,
-                                       depth, a.row_stride, a.col_stride});
-      Band band = rows;
-      band.a = panel;
-      band.a_stride = rows.rows;
-      band.b += done * rows.b_depth_stride;
-      band.depth = depth;
-      band.relu = rows.relu && done + depth == a.cols;
-      if (done > 0) {
-        band.start = band.c;
-        band.start_stride = band.c_stride;
-      }
-      multiply_direct(band);
-    }
+[[gnu::noinline]] void multiply_packed(Band& rows, int row_stride) {
+  constexpr int kRows = kTileBudget.most_vectors * WidestLanes::kWidth;
+  alignas(kAlignment) float panel[kRows * kTileBudget.panel_depth];
+  const float* a = rows.a;
+  for (int left = std::exchange(rows.rows, 0); left > 0; left -= rows.rows) {
+    rows.next(next_rows(left, kRows, kRows, WidestLanes::kWidth));
+    pack({panel, rows.rows, rows.depth}, {a, rows.rows, rows.depth, row_stride, rows.a_stride});
+    Band band = rows;
+    band.a = panel;
+    band.a_stride = rows.rows;
+    multiply_direct(band);
+    if (left > rows.rows) a += rows.rows * row_stride;
   }
 }
 
+// The depth goes a part at a time where A must be packed, or must stay cached for many tiles.
 void multiply_tall(Matrix c, const Strided& a, const Strided& b, const ProductOptions& options) {
-  Band band{c.data,       a.data,       b.data,       options.accumulate ? c.data : options.bias,
-            c.rows,       c.cols,       a.cols,       c.rows,
-            a.col_stride, b.row_stride, b.col_stride, options.accumulate ? c.rows : 0,
-            options.relu};
-  if (a.row_stride == 1 || a.rows == 1 || a.cols == 0) {
-    multiply_direct(band);
-  } else {
-    multiply_packed(band, a);
-  }
+  const bool packs = a.row_stride != 1 && a.rows != 1 && a.cols != 0;
+  const bool in_parts = packs || (kTileBudget.chains > 1 && c.cols > 1);
+  constexpr int kPart = kTileBudget.panel_depth;
+  int done = 0;
+  do {
+    const int left = a.cols - done;
+    const int depth = in_parts ? next_rows(left, kPart, kPart, WidestLanes::kWidth) : left;
+    const bool adds = options.accumulate || done > 0;
+    Band band{c.data,
+              a.data + done * a.col_stride,
+              b.data + done * b.row_stride,
+              adds ? c.data : options.bias,
+              c.rows,
+              c.cols,
+              depth,
+              c.rows,
+              a.col_stride,
+              b.row_stride,
+              b.col_stride,
+              adds ? c.rows : 0,
+              options.relu && depth == left};
+    if (packs) {
+      multiply_packed(band, a.row_stride);
+    } else {
+      multiply_direct(band);
+    }
+    done += depth;
+  } while (done < a.cols);
 }
 
 }  // namespace
