@@ -34,8 +34,7 @@ void time_commands(Table& table, const std::string& rung) {
   const std::string meta_train =
       "meta-train --env fourroom --target 0 --out /dev/null --lifetimes ";
   on_cores("rung meta-train, 30 lifetimes", meta_train + "30");
-  table.push_back({"rung meta-train, 300 lifetimes",
-                   seconds_of(rung + " " + meta_train + "300 --threads 2"), "s on 2 cores"});
+  on_cores("rung meta-train, 300 lifetimes", meta_train + "300");
 
   const std::string compile = "c++ -std=c++17 -O2 -Iinclude -c -o /dev/null docs/examples/";
   table.push_back({"compiling a file with one teacher", seconds_of(compile + "own_loop.cpp"), "s"});
