@@ -1,8 +1,8 @@
 # make format rewrites the code; make lint checks it. make tidy/FILE checks one file.
 CODE = $(shell find include src tests tools docs -name '*.[ch]pp' -o -name '*.cc' -o -name '*.[ch]')
 PYTHON_CODE = $(shell find tools docs -name '*.py')
-# The first two are inline assembly for ARM. The last includes a header that its test exports.
-UNTIDIED := tools/firmware/semihosting.cpp tools/firmware/timer.cpp tests/cli/exported_policy.cc
+# It includes a header that its test exports.
+UNTIDIED := tests/cli/exported_policy.cc
 TIDY_SOURCES = $(filter %.cpp %.cc %.c,$(CODE))
 TIDY_FLAGS = $(STANDARD) $(INCLUDES) $(TEST_FLAGS) -Itools/firmware -DRUNG_TEACHER=MmAclCore
 
@@ -14,8 +14,13 @@ format-check:
 	@clang-format --dry-run --Werror $(CODE)
 
 tidy/%.c: TIDY_FLAGS = -std=c99 -Iinclude
+# These hold ARM assembly, so they are read with the cross-compiler's headers.
+$(addprefix tidy/,$(BOARD_SOURCES)): TIDY_FLAGS += --target=arm-none-eabi -mcpu=cortex-m4 \
+  $(shell $(ARM_CXX) -xc++ -E -v /dev/null 2>&1 | sed -n 's|^ \(/.*arm-none-eabi/include[^ ]*\)$$|-isystem \1|p')
+# The analyser's default of 225,000 nodes a function doubles the time.
 tidy/%:
-	$(call say,check) clang-tidy --quiet $* -- $(TIDY_FLAGS) -fno-caret-diagnostics
+	$(call say,check) clang-tidy --quiet $* -- $(TIDY_FLAGS) -fno-caret-diagnostics \
+	  -Xclang -analyzer-config -Xclang max-nodes=20000
 
 $(addprefix tidy/,$(filter tools/firmware/%,$(TIDY_SOURCES))): $(GENERATED)
 
