@@ -48,7 +48,7 @@ class Taught(gym.Wrapper[Any, Any, Any, Any]):
         return observation, reward, terminated, truncated, info
 
 
-def main(library: str, name: str = "learnability", model: str = "") -> None:
+def main(library: str, name: str = "learnability", model: str = "") -> int:
     teacher = Teacher(Path(library), name, len(HALF_LENGTHS), 3, Path(model) if model else None)
     learner = PPO("MlpPolicy", Taught(teacher), n_steps=1024, seed=1)
     for _ in range(30):
@@ -58,10 +58,14 @@ def main(library: str, name: str = "learnability", model: str = "") -> None:
 
     # The teacher picks what is still failing, so its own episodes are no measure.
     test: gym.Env[Any, Any] = Monitor(cart_pole())
+    solved = 0
     for half_length in HALF_LENGTHS:
         set_pole(test, half_length)
-        print(f"half-length {half_length}: {evaluate_policy(learner, test)[0]} of 200")
+        _, lengths = evaluate_policy(learner, test, 10, return_episode_rewards=True)
+        print(f"half-length {half_length}: {lengths.count(200)} of 10 episodes succeeded")
+        solved += lengths.count(200)
+    return 0 if solved >= 5 * len(HALF_LENGTHS) else 1
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    sys.exit(main(*sys.argv[1:]))
