@@ -126,7 +126,7 @@ struct TileBudget {
   int sums;            // In a tile.
   int column_vectors;  // Down a tile of one column.
   int chains;          // Independent sums that it takes to hide the latency of one.
-  int panel_depth;     // Columns of a transposed A that are packed at once, on the stack.
+  int panel_depth;     // Columns of A taken at once. A transposed one's go on the stack.
 };
 
 #if defined(RUNG_HELIUM)

@@ -34,7 +34,7 @@ struct SpaceConfig : TeacherConfig {
     visit(Setting{"neighbourhood", 0, 10, "share of the ranking that backs an instance's record"},
           neighbourhood);
     visit(Setting{"rising_value", 1e-6F, 1000,
-                  "relative rise from which the easier half comes first"},
+                  "relative rise at which the easier half wholly comes first"},
           rising_value);
     visit(Setting{"long_failure", 1e-6F, 1000, "relative length of failures from which it does"},
           long_failure);
