@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # A folder includes only itself and those before it.
-FOLDERS = ["core", "math", "nn", "rl", "teach", "train", "envs", "c", "host"]
+FOLDERS = ["core", "math", "nn", "store", "rl", "teach", "train", "meta", "envs", "c", "host"]
 APART = {("teach", "rl"), ("host", "c")}
 HEAVY = re.compile(r"#include <(iostream|fstream|sstream|vector|string|memory|thread|mutex)>")
 

@@ -10,12 +10,13 @@
 #undef abs
 #undef round
 
-#include "rung/core/checkpoint.hpp"
-#include "rung/core/flash_slots.hpp"
 #include "rung/core/version.hpp"
 #include "rung/math/product.hpp"
+#include "rung/meta/meta_trainer.hpp"
 #include "rung/nn/operations.hpp"
 #include "rung/rl/ppo.hpp"
+#include "rung/store/checkpoint.hpp"
+#include "rung/store/flash_slots.hpp"
 #include "rung/teach/accel.hpp"
 #include "rung/teach/adr.hpp"
 #include "rung/teach/alp_gmm.hpp"
@@ -34,7 +35,6 @@
 #include "rung/teach/target.hpp"
 #include "rung/teach/uniform.hpp"
 #include "rung/train/evaluation.hpp"
-#include "rung/train/meta_trainer.hpp"
 #include "rung/train/trainer.hpp"
 
 #pragma pop_macro("round")

@@ -4,9 +4,9 @@
 #include <cstring>
 #include <optional>
 
-#include "rung/core/checkpoint.hpp"
 #include "rung/core/settings.hpp"
 #include "rung/rung.h"
+#include "rung/store/checkpoint.hpp"
 #include "rung/teach/model.hpp"
 
 namespace rung::c {

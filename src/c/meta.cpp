@@ -1,5 +1,5 @@
 #include "convert.hpp"
-#include "rung/train/meta_trainer.hpp"
+#include "rung/meta/meta_trainer.hpp"
 
 using namespace rung;
 using namespace rung::c;

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "rung/core/checkpoint.hpp"
+#include "rung/store/checkpoint.hpp"
 #include "support/catch.hpp"
 
 namespace rung::test {

@@ -1,7 +1,7 @@
 #include "commands.hpp"
 #include "experiment.hpp"
 #include "rung/host/text.hpp"
-#include "rung/train/meta_config.hpp"
+#include "rung/meta/meta_config.hpp"
 
 namespace rung::cli {
 namespace {

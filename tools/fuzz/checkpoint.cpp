@@ -1,6 +1,6 @@
 // Checkpoints of a whole lifetime, under each teacher that needs no model: whatever is accepted
 // must go on training, or fail with a status.
-#include "rung/core/checkpoint.hpp"
+#include "rung/store/checkpoint.hpp"
 #include "drill.hpp"
 #include "mutate.hpp"
 #include "rung/envs/benchmarks.hpp"

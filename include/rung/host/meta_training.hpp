@@ -6,7 +6,7 @@
 
 #include "rung/host/simulation.hpp"
 #include "rung/host/stored.hpp"
-#include "rung/train/meta_trainer.hpp"
+#include "rung/meta/meta_trainer.hpp"
 
 namespace rung::host {
 

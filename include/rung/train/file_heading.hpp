@@ -6,8 +6,8 @@
 
 #include <optional>
 
-#include "rung/core/checkpoint.hpp"
 #include "rung/rl/policy.hpp"
+#include "rung/store/checkpoint.hpp"
 #include "rung/teach/model.hpp"
 
 namespace rung {

@@ -4,8 +4,8 @@
 #include "cart_pole_setup.hpp"
 #include "mmacl_model.hpp"
 #include "paper_model.hpp"
-#include "rung/core/flash_slots.hpp"
 #include "rung/rung.h"
+#include "rung/store/flash_slots.hpp"
 
 namespace {
 

@@ -8,7 +8,7 @@
 #include "drill.hpp"
 #include "mmacl_model.hpp"
 #include "paper_model.hpp"
-#include "rung/core/checkpoint.hpp"
+#include "rung/store/checkpoint.hpp"
 #include "rung/teach/uniform.hpp"
 
 namespace {

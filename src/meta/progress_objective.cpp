@@ -1,4 +1,4 @@
-#include "rung/train/progress_objective.hpp"
+#include "rung/meta/progress_objective.hpp"
 
 #include <algorithm>
 #include <cmath>

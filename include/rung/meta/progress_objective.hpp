@@ -4,8 +4,8 @@
 // trained in this one, and each validation's task and two returns.
 #pragma once
 
+#include "rung/meta/sequence_fit.hpp"
 #include "rung/teach/progress_model.hpp"
-#include "rung/train/sequence_fit.hpp"
 
 namespace rung {
 

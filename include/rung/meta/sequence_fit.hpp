@@ -5,10 +5,10 @@
 // gradients flow back one window.
 #pragma once
 
+#include "rung/meta/replay.hpp"
 #include "rung/nn/adam.hpp"
 #include "rung/nn/parameters.hpp"
 #include "rung/train/record.hpp"
-#include "rung/train/replay.hpp"
 #include "rung/train/workers.hpp"
 
 namespace rung {

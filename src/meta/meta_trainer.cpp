@@ -1,4 +1,4 @@
-#include "rung/train/meta_trainer.hpp"
+#include "rung/meta/meta_trainer.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "rung/core/flash_slots.hpp"
+#include "rung/store/flash_slots.hpp"
 
 #include <cstring>
 

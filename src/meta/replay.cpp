@@ -1,4 +1,4 @@
-#include "rung/train/replay.hpp"
+#include "rung/meta/replay.hpp"
 
 namespace rung {
 

@@ -6,9 +6,9 @@
 // lower the logarithm of that cost.
 #pragma once
 
+#include "rung/meta/replay.hpp"
 #include "rung/nn/adam.hpp"
 #include "rung/teach/outcome_model.hpp"
-#include "rung/train/replay.hpp"
 #include "rung/train/workers.hpp"
 
 namespace rung {

@@ -1,4 +1,4 @@
-#include "rung/train/imagination.hpp"
+#include "rung/meta/imagination.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -9,7 +9,7 @@
 //   status = slots.save(teacher, learner);
 #pragma once
 
-#include "rung/core/checkpoint.hpp"
+#include "rung/store/checkpoint.hpp"
 
 namespace rung {
 

@@ -1,4 +1,4 @@
-#include "rung/train/sequence_fit.hpp"
+#include "rung/meta/sequence_fit.hpp"
 
 #include <algorithm>
 

@@ -2,8 +2,8 @@
 // solved. A row of the replay buffer holds the outcomes of one tick.
 #pragma once
 
+#include "rung/meta/sequence_fit.hpp"
 #include "rung/teach/outcome_model.hpp"
-#include "rung/train/sequence_fit.hpp"
 
 namespace rung {
 

@@ -12,10 +12,10 @@
 // all of this in one call.
 #pragma once
 
-#include "rung/train/imagination.hpp"
-#include "rung/train/meta_config.hpp"
-#include "rung/train/outcome_objective.hpp"
-#include "rung/train/progress_objective.hpp"
+#include "rung/meta/imagination.hpp"
+#include "rung/meta/meta_config.hpp"
+#include "rung/meta/outcome_objective.hpp"
+#include "rung/meta/progress_objective.hpp"
 
 namespace rung {
 

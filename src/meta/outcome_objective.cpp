@@ -1,4 +1,4 @@
-#include "rung/train/outcome_objective.hpp"
+#include "rung/meta/outcome_objective.hpp"
 
 #include <algorithm>
 

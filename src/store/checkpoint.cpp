@@ -1,4 +1,4 @@
-#include "rung/core/checkpoint.hpp"
+#include "rung/store/checkpoint.hpp"
 
 #include <array>
 
