@@ -6,9 +6,19 @@
 #include "rung/envs/recall.hpp"
 
 namespace rung {
+namespace {
+
+// The benchmarks' learners are fixed, and learn from rewards as they come.
+Problem benchmark() {
+  Problem problem;
+  problem.learner.normalise_returns = false;
+  return problem;
+}
+
+}  // namespace
 
 Problem four_room_problem() {
-  Problem problem;
+  Problem problem = benchmark();
   problem.space = TaskSpace::discrete(FourRoom::kTasks);
   problem.target = std::optional<Task>(0);
   problem.shape.shared_critic = true;
@@ -29,7 +39,7 @@ Problem four_room_problem() {
 }
 
 Problem point_mass_problem() {
-  Problem problem;
+  Problem problem = benchmark();
   problem.space = PointMass::kBounds.space();
   problem.target = std::optional<Task>(Task::at(PointMass::kHardTarget));
   problem.learner.adam.learning_rate = 5e-4F;
@@ -58,7 +68,7 @@ Problem cart_pole_problem() {
 }
 
 Problem speed_workload_problem() {
-  Problem problem;
+  Problem problem = benchmark();
   problem.space = TaskSpace::discrete(1);
   problem.target = std::optional<Task>(0);
   problem.shape = kSpeedWorkloadShape;
@@ -95,7 +105,7 @@ Problem pendulum_problem() {
 
 Problem hypercube_problem() {
   static constexpr Box<2> kSquare{{0.0F, 0.0F}, {1.0F, 1.0F}};
-  Problem problem;
+  Problem problem = benchmark();
   problem.space = kSquare.space();
   problem.target = std::optional<Task>(Task::at({1.0F, 1.0F}));
   problem.measure.every_episodes = 100;
@@ -105,7 +115,7 @@ Problem hypercube_problem() {
 }
 
 Problem recall_problem() {
-  Problem problem;
+  Problem problem = benchmark();
   problem.space = TaskSpace::discrete(Recall::kTasks);
   problem.target = std::optional<Task>(Recall::kTasks - 1);
   problem.shape.hidden = {16};

@@ -8,9 +8,12 @@ void RunningMoments::add(Span<const float> sample) {
   count_ = std::min(count_ + 1, kLongestMemory);
   const float weight = 1.0F / static_cast<float>(count_);
   for (int i = 0; i < sample.size(); ++i) {
-    const float distance = sample[i] - mean_[i];
-    mean_[i] += weight * distance;
-    variance_[i] += weight * (distance * (sample[i] - mean_[i]) - variance_[i]);
+    const float distance = sample[i] - mean_[i] - mean_error_[i];
+    const float move = weight * distance + mean_error_[i];
+    const float moved = mean_[i] + move;
+    mean_error_[i] = move - (moved - mean_[i]);
+    mean_[i] = moved;
+    variance_[i] += weight * ((1.0F - weight) * distance * distance - variance_[i]);
   }
 }
 

@@ -2,17 +2,20 @@
 
 namespace rung {
 
-void MicroBatch::gather(const Rollout& rollout, Span<const int> sequences, AdvantageScale scale) {
+void MicroBatch::gather(const Rollout& rollout, Span<const int> sequences, AdvantageScale scale,
+                        const ValueUnit& unit) {
   sequence_count_ = sequences.size();
   if (state_size_ > 0) {
     place_sequences(rollout, sequences);
   } else {
     place_steps(rollout, sequences);
   }
+  const float per_unit = 1.0F / unit.divisor();
   for (int i = 0; i < size_; ++i) {
     const int step = steps_[i];
     decisions_.copy(i, rollout.decisions(), step);
-    decisions_.values[i] += rollout.advantage(step);
+    decisions_.values[i] =
+        (decisions_.values[i] + rollout.advantage(step) - unit.offset) * per_unit;
     advantages_[i] = (rollout.advantage(step) - scale.shift) * scale.factor;
   }
 }

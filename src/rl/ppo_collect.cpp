@@ -62,14 +62,22 @@ Status PpoCore::observe(int environment, const Outcome& outcome, std::uint64_t l
   }
   if (outcome.terminated || outcome.truncated) forget_episode(environment);
 
-  if (recorded && rollout.full()) {
-    for (int other = 0; other < size_.environments; ++other) {
-      interrupt_trajectory(other, false);
-      if (parts_.pending[other] == kRecorded) parts_.pending[other] = kUnrecorded;
-    }
-    update_due_.store(true, std::memory_order_release);
-  }
+  if (recorded) close_rollout_if_complete(environment);
   return {};
+}
+
+// A full rollout waits for the end of the batch, so that no environment loses its step. A decision
+// that is still out when there is no more room joins the next rollout.
+void PpoCore::close_rollout_if_complete(int environment) {
+  const Rollout& rollout = parts_.rollout;
+  if (!rollout.full()) return;
+  const Span<const std::uint8_t> pending = parts_.pending;
+  const bool batch_ended =
+      (environment == size_.environments - 1 || rollout.size() % size_.environments == 0) &&
+      std::find(pending.begin(), pending.end(), kRecorded) == pending.end();
+  if (!batch_ended && rollout.has_room()) return;
+  for (int other = 0; other < size_.environments; ++other) interrupt_trajectory(other, false);
+  update_due_.store(true, std::memory_order_release);
 }
 
 Status PpoCore::abandon(int environment) {
@@ -77,6 +85,7 @@ Status PpoCore::abandon(int environment) {
   if (!update_due()) interrupt_trajectory(environment, false);
   parts_.pending[environment] = kIdle;
   forget_episode(environment);
+  if (!update_due()) close_rollout_if_complete(environment);
   return {};
 }
 
@@ -97,8 +106,9 @@ float PpoCore::probe_value(const Probe& probe, const void* observation) const {
   if (!probe.input.symbolic()) normaliser().apply(probe.input.reals(0));
   const PpoLoss& loss = parts_.update.loss();
   const Matrix state{probe.state.data(), probe.state.size(), 1};
-  return loss.critic().forward(parts_.weights, {probe.input.at(0), 1}, state, probe.scratch)(
-      loss.value_row(), 0);
+  const Matrix outputs =
+      loss.critic().forward(parts_.weights, {probe.input.at(0), 1}, state, probe.scratch);
+  return parts_.update.value_unit().to_value(outputs(loss.value_row(), 0));
 }
 
 // A time limit or the end of a rollout is not a failure: the critic stands in for the rest.

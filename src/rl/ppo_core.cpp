@@ -39,6 +39,7 @@ Status PpoCore::init(const PpoConfig& config, const PpoSize& size, Memory memory
   parts_.take(arena, size);
   parts_.rollout.clear();
   parts_.update.seed(config.seed);
+  if (config.normalise_returns) parts_.update.value_unit() = ValueUnit::unknown();
   action_rng_ = Rng(config.seed, Stream::actions);
   initialise_weights();
   updates_ = 0;
@@ -62,6 +63,7 @@ Status PpoCore::learn(int slices) {
   if (update.done()) {
     parts_.acting_copy.copy_from(parts_.weights.first(parts_.acting_copy.size()));
     acting_on_copy_.store(size_.interruptible);
+    quieten_constant_inputs();
     update.begin();
   }
   Status status;
@@ -74,6 +76,22 @@ Status PpoCore::learn(int slices) {
     cache_stale_.store(true);
   }
   return status;
+}
+
+// An input that has never varied is normalised to 0, so its weights keep their random first values.
+// Those would upset a trained policy on the day that the input moves, as at a curriculum's next
+// stage. They are made small and not zero, since a ReLU with no input at all never learns.
+void PpoCore::quieten_constant_inputs() {
+  constexpr float kQuiet = 1e-3F;
+  const Span<const float> variance = normaliser().variance;
+  const PpoLoss& loss = parts_.update.loss();
+  for (int input = 0; input < variance.size(); ++input) {
+    if (variance[input] > 0.0F) continue;
+    for (const Network* network : {&loss.policy(), &loss.critic()}) {
+      for (float& weight : network->body.layer(0).weights.in(parts_.weights).column(input))
+        weight = std::clamp(weight, -kQuiet, kQuiet);
+    }
+  }
 }
 
 void PpoCore::finish_update() {
@@ -95,8 +113,7 @@ Status PpoCore::reconfigure(const PpoConfig& config) {
 }
 
 Normaliser PpoCore::normaliser() const {
-  // Until there is a spread to divide by, observations pass as they are.
-  if (!config_.normalise_observations || parts_.moments.count() < 2) return {};
+  if (!config_.normalise_observations) return {};
   return {parts_.moments.mean(), parts_.moments.variance()};
 }
 
@@ -128,6 +145,8 @@ void PpoCore::fields(Archive& archive) {
   archive.shape(config_.normalise_observations ? 1 : 0);
   archive.array(parts_.weights);
   parts_.moments.fields(archive);
+  if (config_.normalise_observations) archive.array(parts_.moments.mean_error());
+  if (config_.normalise_returns) parts_.update.value_unit().fields(archive);
   archive.array(parts_.acting_copy);
   action_rng_.fields(archive);
   archive.field(updates_);
@@ -138,7 +157,7 @@ void PpoCore::fields(Archive& archive) {
 
   bool due = update_due();
   const bool stored_due = archive.field(due);
-  const bool under_way = parts_.update.fields(archive, size_.rollout_steps);
+  const bool under_way = parts_.update.fields(archive, size_.step_capacity());
   archive.expect(stored_due || !under_way);
   parts_.rollout.fields(archive, !stored_due);
   if (archive.loading()) {

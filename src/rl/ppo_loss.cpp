@@ -6,8 +6,17 @@
 
 namespace rung {
 
+void LossSums::add(const LossSums& other) {
+  losses.policy += other.losses.policy;
+  losses.value += other.losses.value;
+  losses.entropy += other.losses.entropy;
+  kl += other.kl;
+  clipped += other.clipped;
+  steps += other.steps;
+}
+
 Var clipped_surrogate(Var log_probabilities, Span<const float> old_log_probabilities,
-                      Span<const float> advantages, float clip_range, float& kl) {
+                      Span<const float> advantages, float clip_range, LossSums& sums) {
   Tape& tape = *log_probabilities.tape;
   const int count = log_probabilities.value().size();
   const bool fits = old_log_probabilities.size() == count && advantages.size() == count;
@@ -21,7 +30,8 @@ Var clipped_surrogate(Var log_probabilities, Span<const float> old_log_probabili
   const auto log_ratio = (values(log_probabilities) - as_array(old_log_probabilities)).min(20.0F);
   auto ratio = as_array(Span(saved, count));
   ratio = log_ratio.exp();
-  kl += (ratio - 1.0F - log_ratio).sum();
+  sums.kl += (ratio - 1.0F - log_ratio).sum();
+  sums.clipped += static_cast<float>(((ratio - 1.0F).abs() > clip_range).count());
   const auto plain = ratio * as_array(advantages);
   const auto clipped_ratio = ratio.max(1.0F - clip_range).min(1.0F + clip_range);
   // Exactly zero inside the range. The difference of two products is not, once they are fused.
@@ -67,7 +77,7 @@ Var PpoLoss::policy_terms(const PpoConfig& config, const Parameters& parameters,
     entropies = sum(pick(entropy(logs), {}, batch.columns()));
   }
   const Var surrogate = clipped_surrogate(log_probabilities, batch.log_probabilities(),
-                                          batch.advantages(), config.clip_range, sums.kl);
+                                          batch.advantages(), config.clip_range, sums);
   sums.losses.policy += surrogate.scalar();
   sums.losses.entropy += entropies.scalar();
   return add(surrogate, scale(entropies, -config.entropy_weight));

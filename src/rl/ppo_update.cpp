@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "rung/core/eigen.hpp"
 #include "rung/rl/distributions.hpp"
 
 namespace rung {
@@ -52,7 +53,6 @@ void PpoUpdate::begin() {
   stage_ = loss_.shared() ? Stage::advantages : Stage::values;
   epoch_ = minibatch_ = cursor_ = applied_ = 0;
   total_ = {};
-  total_steps_ = 0.0F;
 }
 
 Status PpoUpdate::advance(const PpoConfig& config, Rollout& rollout, Span<float> weights) {
@@ -62,7 +62,7 @@ Status PpoUpdate::advance(const PpoConfig& config, Rollout& rollout, Span<float>
       status = evaluate_values(rollout, weights);
       break;
     case Stage::advantages:
-      prepare(config, rollout);
+      prepare(config, rollout, weights);
       break;
     case Stage::shuffle:
       rng_.shuffle(rollout.sequences());
@@ -82,12 +82,17 @@ Status PpoUpdate::advance(const PpoConfig& config, Rollout& rollout, Span<float>
 }
 
 Losses PpoUpdate::losses() const {
-  const float steps = std::max(total_steps_, 1.0F);
+  const float steps = std::max(total_.steps, 1.0F);
   // Within what a teacher accepts: the square of a large but usable return is not.
   const auto mean = [&](float total) {
     return std::clamp(total / steps, -kMaxMagnitude, kMaxMagnitude);
   };
-  return {mean(total_.policy), mean(total_.value), mean(total_.entropy)};
+  return {mean(total_.losses.policy), mean(total_.losses.value), mean(total_.losses.entropy)};
+}
+
+UpdateStatistics PpoUpdate::statistics() const {
+  const float steps = std::max(total_.steps, 1.0F);
+  return {total_.kl / steps, total_.clipped / steps, explained_variance_};
 }
 
 Status PpoUpdate::evaluate_values(const Rollout& rollout, Span<const float> weights) {
@@ -102,12 +107,29 @@ Status PpoUpdate::evaluate_values(const Rollout& rollout, Span<const float> weig
   return {};
 }
 
-void PpoUpdate::prepare(const PpoConfig& config, Rollout& rollout) {
+void PpoUpdate::prepare(const PpoConfig& config, Rollout& rollout, Span<float> weights) {
+  const Span<float> values = rollout.decisions().values.first(rollout.size());
+  for (float& value : values) value = unit_.to_value(value);
   rollout.finish(config.discount, config.gae_lambda);
-  scale_ = {};
+
+  const auto advantages = as_array(rollout.advantages());
+  const auto returns = as_array(values) + advantages;
+  const float mean = returns.mean();
+  const float variance = (returns - mean).square().mean();
+  const float unexplained = (advantages - advantages.mean()).square().mean();
+  explained_variance_ =
+      variance > 0.0F ? std::max(1.0F - unexplained / variance, -kMaxMagnitude) : 0.0F;
+  if (config.normalise_returns) {
+    const ValueUnit next = unit_.after(mean, variance);
+    unit_.convert(next, loss_.critic().head, loss_.value_row(), weights);
+    unit_ = next;
+  }
+
+  scale_ = {0.0F, 1.0F / unit_.divisor()};
   if (config.advantage_scaling == AdvantageScaling::update) {
     const Spread spread = spread_of(rollout, rollout.sequences(), sequence_length_);
-    scale_.factor = 1.0F / (std::sqrt(spread.squares / static_cast<float>(spread.count)) + 0.01F);
+    scale_.factor = 1.0F / (std::sqrt(spread.squares / static_cast<float>(spread.count)) +
+                            0.01F * unit_.divisor());
   }
   stage_ = Stage::shuffle;
 }
@@ -127,8 +149,10 @@ void PpoUpdate::open_minibatch(const PpoConfig& config, const Rollout& rollout) 
   if (config.advantage_scaling == AdvantageScaling::minibatch) {
     // One step has no spread, and subtracting its mean would leave nothing to learn from.
     const float variance = spread.squares / static_cast<float>(std::max(spread.count - 1, 1));
-    scale_ = spread.count > 1 ? AdvantageScale{spread.mean, 1.0F / (std::sqrt(variance) + 1e-8F)}
-                              : AdvantageScale{};
+    scale_ =
+        spread.count > 1
+            ? AdvantageScale{spread.mean, 1.0F / (std::sqrt(variance) + 1e-8F * unit_.divisor())}
+            : AdvantageScale{0.0F, 1.0F / unit_.divisor()};
   }
   minibatch_sums_ = {};
   cursor_ = 0;
@@ -140,7 +164,7 @@ Status PpoUpdate::add_gradient(const PpoConfig& config, const Rollout& rollout,
   const Span<const int> sequences = minibatch(config, rollout);
   const int count = std::min(micro_sequences_, sequences.size() - cursor_);
   if (count > 0) {
-    batch_.gather(rollout, sequences.slice(cursor_, count), scale_);
+    batch_.gather(rollout, sequences.slice(cursor_, count), scale_, unit_);
     RUNG_TRY(loss_.add_gradient(config, {weights, gradients_}, batch_, minibatch_steps_,
                                 minibatch_sums_));
     cursor_ += count;
@@ -153,11 +177,8 @@ Status PpoUpdate::add_gradient(const PpoConfig& config, const Rollout& rollout,
 }
 
 Status PpoUpdate::step(const PpoConfig& config, const Rollout& rollout, Span<float> weights) {
-  const auto steps = static_cast<float>(minibatch_steps_);
-  total_.policy += minibatch_sums_.losses.policy;
-  total_.value += minibatch_sums_.losses.value;
-  total_.entropy += minibatch_sums_.losses.entropy;
-  total_steps_ += steps;
+  const float steps = minibatch_sums_.steps = static_cast<float>(minibatch_steps_);
+  total_.add(minibatch_sums_);
   if (config.kl_limit > 0.0F && minibatch_sums_.kl > config.kl_limit * steps) {
     stop();
     return {};
@@ -196,8 +217,8 @@ bool PpoUpdate::fields(Archive& archive, int rollout_steps) {
   archive.field(scale_.factor);
   loss_fields(archive, minibatch_sums_.losses);
   archive.field(minibatch_sums_.kl);
-  loss_fields(archive, total_);
-  archive.field(total_steps_);
+  loss_fields(archive, total_.losses);
+  archive.field(total_.steps);
   archive.array(gradients_);
   adam_.fields(archive);
   return stage != Stage::done;

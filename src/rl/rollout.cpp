@@ -43,9 +43,10 @@ void Rollout::close(int environment, float future, bool episode_ended) {
   trajectory = {};
 }
 
-bool Rollout::full() const {
-  return size_ == advantages_.size() || ended_count_ == ended_.size() ||
-         (state_size_ > 0 && state_count_ * state_size_ == states_.size());
+// Steps that are sure to fit, even if each ends an episode and starts a sequence.
+int Rollout::room() const {
+  const int steps = std::min(advantages_.size() - size_, ended_.size() - ended_count_);
+  return state_size_ > 0 ? std::min(steps, states_.size() / state_size_ - state_count_) : steps;
 }
 
 void Rollout::finish(float discount, float lambda) {

@@ -48,6 +48,7 @@ void check_update(PpoSize size, const Case& reference) {
   config.epochs = 1;
   config.entropy_weight = 0.05F;
   config.kl_limit = 0.0F;
+  config.normalise_returns = false;
 
   const host::HeapMemory memory(1 << 18);
   Arena arena(memory);

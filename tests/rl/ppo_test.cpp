@@ -68,6 +68,7 @@ PpoConfig frozen_config() {
   config.discount = 0.5F;
   config.gae_lambda = 1.0F;
   config.normalise_observations = false;
+  config.normalise_returns = false;
   config.head_weight_sd = 1.0F;
   return config;
 }

@@ -12,6 +12,16 @@ struct Losses {
   float entropy = 0.0F;
 };
 
+// How one PPO update went.
+struct UpdateStatistics {
+  // How far the policy had moved from the one that collected the steps, as a mean over minibatches.
+  float kl = 0.0F;
+  // The share of steps whose probability ratio lay outside the clip range.
+  float clip_fraction = 0.0F;
+  // Of the returns, by the critic before the update: 1 is perfect, and 0 no better than their mean.
+  float explained_variance = 0.0F;
+};
+
 // How much the critic was surprised by the episode of one recorded lesson.
 struct LessonScore {
   std::uint64_t serial = 0;

@@ -8,24 +8,29 @@ namespace rung {
 
 class RunningMoments {
  public:
-  // Past this many samples a float could not register one more, so the count stops and the
-  // oldest samples fade instead.
+  // The count stops here and the oldest samples fade, so that a late shift is followed.
   static constexpr int kLongestMemory = 1 << 20;
 
   constexpr RunningMoments() = default;
   constexpr RunningMoments(Arena& arena, int size)
-      : mean_(arena.take<float>(size)), variance_(arena.take<float>(size)) {}
+      : mean_(arena.take<float>(size)),
+        mean_error_(arena.take<float>(size)),
+        variance_(arena.take<float>(size)) {}
 
   void add(Span<const float> sample);
 
   int count() const { return count_; }
   Span<const float> mean() const { return mean_; }
   Span<const float> variance() const { return variance_; }
+  Span<float> mean_error() const { return mean_error_; }
 
   void fields(Archive& archive);
 
  private:
   Span<float> mean_;
+  // What rounding has left out of the mean. Far from zero, one sample moves it by less than a
+  // float can show.
+  Span<float> mean_error_;
   Span<float> variance_;
   int count_ = 0;
 };

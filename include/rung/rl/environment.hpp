@@ -74,8 +74,12 @@ inline constexpr bool kHas<Member, Env, std::void_t<Member<Env>>> = true;
 template <class Env>
 using ObservationType = std::enable_if_t<(kSignalOf<typename Env::Observation>.size > 0),
                                          decltype(typename Env::Observation().data())>;
+template <class T>
+inline constexpr bool kIsAction = kSignalOf<T>.size > 0;
+template <std::size_t Cells, int Kinds>
+inline constexpr bool kIsAction<Symbols<Cells, Kinds>> = false;
 template <class Env>
-using ActionType = std::enable_if_t<(kSignalOf<typename Env::Action>.size > 0)>;
+using ActionType = std::enable_if_t<kIsAction<typename Env::Action>>;
 template <class Env>
 using ResetCall = std::enable_if_t<
     std::is_same_v<std::decay_t<decltype(std::declval<Env&>().reset(Task(), std::declval<Rng&>()))>,

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "rung/rl/rollout.hpp"
+#include "rung/rl/value_unit.hpp"
 
 namespace rung {
 
@@ -26,9 +27,10 @@ class MicroBatch {
         columns_(arena.take<int>(size.micro_steps())),
         steps_(arena.take<int>(size.micro_steps())),
         advantages_(arena.take<float>(size.micro_steps())),
-        column_of_twin_(arena.take<int>(size.observation.kinds > 0 ? size.rollout_steps : 0)) {}
+        column_of_twin_(arena.take<int>(size.observation.kinds > 0 ? size.step_capacity() : 0)) {}
 
-  void gather(const Rollout& rollout, Span<const int> sequences, AdvantageScale scale);
+  void gather(const Rollout& rollout, Span<const int> sequences, AdvantageScale scale,
+              const ValueUnit& unit);
 
   ObservationBatch inputs() const { return {decisions_.inputs.at(0), column_count_}; }
   Matrix states() const { return {states_.data(), state_size_, sequence_count_}; }
@@ -39,6 +41,7 @@ class MicroBatch {
   Span<const int> choices() const { return decisions_.choices.first(size_); }
   ConstMatrix actions() const { return {decisions_.actions.data(), decisions_.action_size, size_}; }
   Span<const float> log_probabilities() const { return decisions_.log_probabilities.first(size_); }
+  // In the critic's unit.
   Span<const float> returns() const { return decisions_.values.first(size_); }
   Span<const float> advantages() const { return advantages_.first(size_); }
 

@@ -19,7 +19,8 @@ struct Normaliser {
   void apply(Span<float> observation) const {
     for (int i = 0; i < mean.size(); ++i) {
       const float scaled = (observation[i] - mean[i]) / std::sqrt(variance[i] + 1e-8F);
-      observation[i] = std::clamp(scaled, -kLimit, kLimit);
+      // The policy has learned nothing about an input that never varied.
+      observation[i] = variance[i] > 0.0F ? std::clamp(scaled, -kLimit, kLimit) : 0.0F;
     }
   }
 };

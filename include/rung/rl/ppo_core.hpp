@@ -36,6 +36,7 @@ class PpoCore {
   // Of the last finished update.
   std::uint64_t updates() const { return updates_; }
   Losses losses() const { return parts_.update.losses(); }
+  UpdateStatistics statistics() const { return parts_.update.statistics(); }
   Span<const LessonScore> scores() const { return parts_.rollout.scores(); }
   int minibatches_applied() const { return parts_.update.minibatches_applied(); }
 
@@ -122,6 +123,8 @@ class PpoCore {
   float probe_value(const Probe& probe, const void* observation) const;
   void interrupt_trajectory(int environment, bool episode_ended);
   void forget_episode(int environment);
+  void close_rollout_if_complete(int environment);
+  void quieten_constant_inputs();
   void finish_update();
 
   PpoSize size_;

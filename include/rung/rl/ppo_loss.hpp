@@ -9,16 +9,19 @@
 
 namespace rung {
 
-// The sum of the first term, on a tape. It adds the sum of r - 1 - log r, an estimate of the KL
-// divergence, to `kl`.
-Var clipped_surrogate(Var log_probabilities, Span<const float> old_log_probabilities,
-                      Span<const float> advantages, float clip_range, float& kl);
-
 // Sums over steps, without their weights.
 struct LossSums {
   Losses losses;
-  float kl = 0.0F;
+  float kl = 0.0F;       // Of r - 1 - log r, which estimates the KL divergence.
+  float clipped = 0.0F;  // Steps whose ratio lies outside the clip range.
+  float steps = 0.0F;
+
+  void add(const LossSums& other);
 };
+
+// The sum of the first term, on a tape. It adds to `sums.kl` and `sums.clipped`.
+Var clipped_surrogate(Var log_probabilities, Span<const float> old_log_probabilities,
+                      Span<const float> advantages, float clip_range, LossSums& sums);
 
 class PpoLoss {
  public:

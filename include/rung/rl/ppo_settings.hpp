@@ -55,6 +55,9 @@ struct PpoSize : PpoShape {
     return rollout_episodes > 0 && rollout_episodes < rollout_steps ? rollout_episodes
                                                                     : rollout_steps;
   }
+  // A rollout that fills in the middle of a batch of environments takes the rest of the batch.
+  constexpr int overhang() const { return environments - 1; }
+  constexpr int step_capacity() const { return rollout_steps + overhang(); }
   // Steps are learned from in sequences: of one step, unless the policy is recurrent.
   constexpr int sequence_length() const { return recurrent() ? sequence_steps : 1; }
   constexpr int micro_sequences() const {
@@ -93,6 +96,7 @@ struct PpoConfig {
   Initialisation initialisation = Initialisation::normal;
   float symbol_weight_sd = 0.2F;
   float head_weight_sd = 0.005F;
+  bool normalise_returns = true;
 
   template <class Visit>
   void settings(Visit&& visit) {
@@ -112,6 +116,8 @@ struct PpoConfig {
           advantage_scaling);
     visit(Setting{"normalise_observations", 0, 1, "by their running mean and variance"},
           normalise_observations);
+    visit(Setting{"normalise_returns", 0, 1, "so that the reward's unit does not matter"},
+          normalise_returns);
     visit(Setting{"initial_action_sd", 1e-3F, 1000, "of real actions"}, initial_action_sd);
     visit(Setting{"initialisation", 0, 1, "of the weights", "normal|uniform"}, initialisation);
     visit(Setting{"symbol_weight_sd", 0, 100, "of the first layer over symbols"}, symbol_weight_sd);

@@ -26,6 +26,9 @@ class PpoUpdate {
   const PpoLoss& loss() const { return loss_; }
   // Means over the steps that the update has used.
   Losses losses() const;
+  UpdateStatistics statistics() const;
+  const ValueUnit& value_unit() const { return unit_; }
+  ValueUnit& value_unit() { return unit_; }
   int minibatches_applied() const { return applied_; }
 
   // Returns whether the stored update is under way.
@@ -35,7 +38,7 @@ class PpoUpdate {
   enum class Stage : std::uint8_t { done, values, advantages, shuffle, gradient, step };
 
   Status evaluate_values(const Rollout& rollout, Span<const float> weights);
-  void prepare(const PpoConfig& config, Rollout& rollout);
+  void prepare(const PpoConfig& config, Rollout& rollout, Span<float> weights);
   Span<const int> minibatch(const PpoConfig& config, const Rollout& rollout) const;
   void open_minibatch(const PpoConfig& config, const Rollout& rollout);
   Status add_gradient(const PpoConfig& config, const Rollout& rollout, Span<const float> weights);
@@ -58,8 +61,9 @@ class PpoUpdate {
   int applied_ = 0;
   AdvantageScale scale_;
   LossSums minibatch_sums_;
-  Losses total_;
-  float total_steps_ = 0.0F;
+  LossSums total_;
+  float explained_variance_ = 0.0F;
+  ValueUnit unit_;
 };
 
 }  // namespace rung

@@ -16,17 +16,17 @@ class Rollout {
       : action_(size.action),
         sequence_length_(size.sequence_length()),
         state_size_(2 * size.lstm_units),
-        decisions_(arena, size.policy(), size.rollout_steps),
-        advantages_(arena.take<float>(size.rollout_steps)),
-        successors_(arena.take<int>(size.rollout_steps)),
-        sequence_starts_(arena.take<int>(size.rollout_steps)),
+        decisions_(arena, size.policy(), size.step_capacity()),
+        advantages_(arena.take<float>(size.step_capacity())),
+        successors_(arena.take<int>(size.step_capacity())),
+        sequence_starts_(arena.take<int>(size.step_capacity())),
         aliases_(arena.take<int>(alias_count(size))),
         last_seen_(arena.take<int>(size.recurrent() ? 0 : 2 * alias_count(size))),
-        states_(arena.take<float>(state_size_ *
-                                  (size.rollout_steps / sequence_length_ + size.environments + 1))),
+        states_(arena.take<float>(state_size_ * (size.rollout_steps / sequence_length_ +
+                                                 size.environments + 1 + size.overhang()))),
         open_(arena.take<Trajectory>(size.environments)),
-        ended_(arena.take<Trajectory>(size.most_episodes())),
-        scores_(arena.take<LessonScore>(size.most_episodes())) {}
+        ended_(arena.take<Trajectory>(size.most_episodes() + size.overhang())),
+        scores_(arena.take<LessonScore>(size.most_episodes() + size.overhang())) {}
 
   void clear();
   // `state` is the policy's memory before the step, and `lesson` names the episode.
@@ -36,7 +36,9 @@ class Rollout {
   bool is_open(int environment) const { return open_[environment].last != kNoStep; }
   // Ends an open trajectory. `future` is the discounted value of what was cut off.
   void close(int environment, float future, bool episode_ended);
-  bool full() const;
+  // Enough for an update. There may still be room for the rest of a batch of environments.
+  bool full() const { return room() < open_.size(); }
+  bool has_room() const { return room() > 0; }
 
   // Turns the rewards into advantages, and scores the episodes that ended. The values are known.
   void finish(float discount, float lambda);
@@ -75,9 +77,10 @@ class Rollout {
   };
 
   static constexpr int alias_count(const PpoSize& size) {
-    return size.recurrent() || size.observation.kinds > 0 ? size.rollout_steps : 0;
+    return size.recurrent() || size.observation.kinds > 0 ? size.step_capacity() : 0;
   }
 
+  int room() const;
   void start_sequence(int step, Span<const float> state);
   void find_twin(int step);
   void add_advantages(Trajectory& trajectory) const;

@@ -52,6 +52,7 @@ class PpoStudent : public Student {
 
   Status check(const Needs& needs) const override { return BorrowingTrainer<Env>::check(needs); }
   Policy policy() const override { return learner_.policy(); }
+  UpdateStatistics statistics() const override { return learner_.statistics(); }
 
   void fields(Archive& archive) override {
     if constexpr (detail::kHas<detail::FieldsCall, Env>) {

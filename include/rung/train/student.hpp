@@ -18,6 +18,8 @@ class Student {
   virtual void fields(Archive& archive) = 0;
   // Empty if the student has none.
   virtual Policy policy() const { return {}; }
+  // Of the last update. Zeros if the student has none.
+  virtual UpdateStatistics statistics() const { return {}; }
 
   std::uint64_t steps() const { return steps_taken; }
 
