@@ -35,7 +35,7 @@ Status write_model(const rung_model& given, Span<std::uint8_t> room, size_t& byt
   const std::string_view name = teacher_name(model.shape.method);
   std::copy(name.begin(), name.end(), heading.teacher.begin());
   if (room.data() != nullptr) RUNG_TRY(write_file(buffer_storage(room), heading, body));
-  bytes = file_bytes(body);
+  bytes = file_bytes(heading, body);
   return {};
 }
 

@@ -1,3 +1,4 @@
+// An archive's values, arrays and tables. sections.cpp has its sections and named values.
 #include "rung/core/archive.hpp"
 
 #include <algorithm>
@@ -8,63 +9,31 @@
 namespace rung {
 namespace {
 
-// Four bits at a time: a 64-byte table, where the usual one takes a kilobyte of flash.
-constexpr std::array<std::uint32_t, 16> kCrcTable = [] {
-  std::array<std::uint32_t, 16> table{};
-  for (std::uint32_t nibble = 0; nibble < 16; ++nibble) {
-    std::uint32_t crc = nibble;
-    for (int i = 0; i < 4; ++i) crc = (crc >> 1U) ^ ((crc & 1U) * 0xEDB88320U);
-    table[nibble] = crc;
-  }
-  return table;
-}();
+// FNV-1a over whole words.
+std::uint32_t mix(std::uint32_t hash, std::uint32_t word) { return (hash ^ word) * 16777619U + 1U; }
 
 }  // namespace
 
-std::uint32_t crc32(Span<const std::uint8_t> bytes, std::uint32_t crc) {
-  crc = ~crc;
-  for (const std::uint8_t byte : bytes) {
-    crc ^= byte;
-    crc = (crc >> 4U) ^ kCrcTable[crc & 15U];
-    crc = (crc >> 4U) ^ kCrcTable[crc & 15U];
+std::uint32_t checksum_of(Span<const float> values) {
+  std::uint32_t checksum = 0;
+  for (const float value : values) {
+    std::array<std::uint8_t, 4> bytes{};
+    put_word(bytes.data(), float_bits(value));
+    checksum = crc32(bytes, checksum);
   }
-  return ~crc;
+  return checksum;
 }
-
-Storage read_only_storage(Span<const std::uint8_t> buffer) {
-  Storage storage;
-  storage.context = const_cast<std::uint8_t*>(buffer.data());
-  storage.read = [](void* context, std::uint32_t offset, void* data, std::uint32_t size) {
-    std::memcpy(data, static_cast<const std::uint8_t*>(context) + offset, size);
-    return true;
-  };
-  storage.size = static_cast<std::uint32_t>(buffer.size());
-  return storage;
-}
-
-Storage buffer_storage(Span<std::uint8_t> buffer) {
-  Storage storage = read_only_storage(buffer);
-  storage.write = [](void* context, std::uint32_t offset, const void* data, std::uint32_t size) {
-    std::memcpy(static_cast<std::uint8_t*>(context) + offset, data, size);
-    return true;
-  };
-  return storage;
-}
-
-Archive::Archive(Pass pass, const Storage& storage, std::uint32_t offset, std::uint32_t bytes)
-    : pass_(pass), storage_(storage), offset_(offset), end_(offset + bytes) {}
 
 void Archive::label(const char* name) {
   for (; *name != '\0'; ++name) shape(*name);
 }
 
-// FNV-1a over whole words.
 void Archive::shape(int size) {
-  fingerprint_ = (fingerprint_ ^ static_cast<std::uint32_t>(size)) * 16777619U + 1U;
+  frame_.fingerprint = mix(frame_.fingerprint, static_cast<std::uint32_t>(size));
 }
 
 void Archive::guard(bool& initialised) {
-  if (pass_ == Pass::invalidate) initialised = false;
+  if (invalidating_) initialised = false;
   if (!initialised) refuse({Code::not_initialised, "an object to save or load"});
 }
 
@@ -111,80 +80,165 @@ int Archive::field(int& value, int low, int high) {
   return stored;
 }
 
-void Archive::array(Span<float> values) {
-  shape(values.size());
-  for (float& value : values) field(value);
+// Returns whether this run needs the array's values.
+bool Archive::begin_array(int count, int bytes) {
+  shape(count);
+  if (migrating()) return true;
+  if (frame_.run == Run::write_sections) return false;
+  if (frame_.run != Run::measure || checking_) return true;
+  // As exchange() would leave things, without visiting the values.
+  frame_.field_bytes += static_cast<std::uint32_t>(count) * static_cast<std::uint32_t>(bytes);
+  return false;
+}
+
+// Format 1 put each value's size in the fingerprint. Now an array enters it as a whole.
+template <class T, class Each>
+void Archive::each_value(Span<T> values, Each each) {
+  const bool needed = begin_array(values.size(), sizeof(T));
+  const std::uint32_t before = frame_.fingerprint;
+  if (needed) {
+    for (T& value : values) each(value);
+  }
+  if (!migrating()) frame_.fingerprint = mix(before, sizeof(T));
+}
+
+void Archive::array(Span<float> values) { array(values, -kLargestFloat, kLargestFloat); }
+
+void Archive::array(Span<float> values, float low, float high) {
+  if (frame_.run == Run::write_fields) {  // Most of a checkpoint's bytes take this short way.
+    for (const float value : values) {
+      expect(is_within(value, low, high));
+      put(float_bits(value), 4);
+    }
+    return;
+  }
+  each_value(values, [&](float& value) { expect(is_within(field(value), low, high)); });
 }
 
 void Archive::array(Span<std::uint32_t> values) {
-  shape(values.size());
-  for (std::uint32_t& value : values) field(value);
+  each_value(values, [&](std::uint32_t& value) { field(value); });
 }
 
 void Archive::array(Span<std::uint64_t> values) {
-  shape(values.size());
-  for (std::uint64_t& value : values) field(value);
+  each_value(values, [&](std::uint64_t& value) { field(value); });
 }
 
 void Archive::array(Span<int> values, int low, int high) {
-  shape(values.size());
-  for (int& value : values) field(value, low, high);
+  each_value(values, [&](int& value) { field(value, low, high); });
 }
 
 void Archive::array(Span<std::uint8_t> values, std::uint8_t high) {
-  shape(values.size());
-  for (std::uint8_t& value : values) {
+  each_value(values, [&](std::uint8_t& value) {
     const auto stored = static_cast<std::uint8_t>(exchange(value, 1));
     expect(stored <= high);
     if (loading()) value = stored;
+  });
+}
+
+void Archive::steady_array(Span<float> values, const std::uint32_t& revision, float low) {
+  if (frame_.run == Run::write_fields && deferred_count_ < deferred_.size()) {
+    deferred_[deferred_count_++] = {values, &revision, revision, chunk_offset_ + chunk_bytes_};
+  } else {
+    array(values, low, kLargestFloat);
   }
 }
 
-void Archive::expect(bool consistent) { consistent_ = consistent_ && consistent; }
-
-Status Archive::finish() {
-  if (pass_ == Pass::save) flush();
-  RUNG_TRY(status_);
-  return require(consistent_, Code::corrupt, "a value in the checkpoint");
+void Archive::skip_array(int count, int bytes) {
+  shape(count);
+  const int word = std::min(bytes, 4);
+  for (int i = 0; i < count * (bytes / word); ++i) shape(word);
+  pass_over(static_cast<std::uint64_t>(count) * static_cast<std::uint64_t>(bytes));
 }
 
-// Writes `value` or reads its replacement, as the pass requires.
-std::uint32_t Archive::exchange(std::uint32_t value, int size) {
-  shape(size);
-  bytes_ += static_cast<std::uint32_t>(size);
-  if (pass_ == Pass::measure || pass_ == Pass::invalidate) return value;
-  std::uint32_t stored = 0;
-  for (int shift = 0; shift < 8 * size && status_.ok(); shift += 8) {
-    if (pass_ == Pass::save) {
-      chunk_[chunk_used_++] = static_cast<std::uint8_t>(value >> shift);
-      if (chunk_used_ == static_cast<int>(chunk_.size())) flush();
-    } else {
-      if (chunk_used_ == chunk_size_) refill();
-      stored |= std::uint32_t{chunk_[chunk_used_++]} << shift;
+int Archive::guess(int choices) {
+  const std::uint32_t place = guesses_.asked++ % guesses_.chosen.size();
+  guesses_.choices[place] = static_cast<std::uint8_t>(std::min(choices, 255));
+  return std::min<int>(guesses_.chosen[place], choices - 1);
+}
+
+// A table is its length and then its rows. Only one row enters the fingerprint.
+int Archive::stored_rows(int count, Call first_rows) {
+  if (migrating()) {
+    first_rows(count);
+    return count;
+  }
+  const std::uint32_t stored = exchange(static_cast<std::uint32_t>(count), 4);
+  const std::uint32_t kept = std::min(stored, static_cast<std::uint32_t>(count));
+  const std::uint32_t start = frame_.field_bytes;
+  first_rows(static_cast<int>(kept));
+  frame_.resized = frame_.resized || stored != static_cast<std::uint32_t>(count);
+  // With no row to go by, the rest cannot be passed over, and the section will not fit.
+  if (kept > 0) pass_over(std::uint64_t{stored - kept} * ((frame_.field_bytes - start) / kept));
+  return static_cast<int>(kept);
+}
+
+int Archive::each_row(int count, Call row) {
+  const auto first_rows = [&](int kept) {
+    if (kept == 0 || frame_.run == Run::write_sections) return;
+    const std::uint32_t start = frame_.field_bytes;
+    row(0);
+    if (frame_.run == Run::measure && !checking_ && !migrating()) {
+      frame_.field_bytes += (frame_.field_bytes - start) * static_cast<std::uint32_t>(kept - 1);
+      return;
     }
-  }
-  return pass_ == Pass::save || !status_.ok() ? value : stored;
+    const std::uint32_t fingerprint = frame_.fingerprint;
+    for (int index = 1; index < kept; ++index) row(index);
+    if (!migrating()) frame_.fingerprint = fingerprint;
+  };
+  return stored_rows(count, Call(first_rows));
 }
 
-void Archive::refill() {
-  const std::uint32_t size = std::min<std::uint32_t>(chunk_.size(), end_ - offset_);
-  if (size == 0 || !storage_.read(storage_.context, offset_, chunk_.data(), size)) {
-    status_ = {Code::io_failed, "reading the checkpoint"};
+void Archive::pass_over(std::uint64_t bytes) {
+  if (reading() && bytes > frame_.stored.field_bytes - frame_.field_bytes) {
+    frame_.overran = true;
+  } else {
+    frame_.field_bytes += static_cast<std::uint32_t>(bytes);
   }
-  offset_ += size;
-  chunk_size_ = static_cast<int>(size);
-  chunk_used_ = 0;
-  checksum_ = crc32({chunk_.data(), chunk_size_}, checksum_);
+}
+
+// Writes `value` or reads its replacement, as the run requires.
+std::uint32_t Archive::exchange(std::uint32_t value, int bytes) {
+  if (frame_.run == Run::write_fields) put(value, bytes);
+  if (frame_.run == Run::write_fields || frame_.run == Run::write_sections) return value;
+  shape(bytes);
+  const std::uint32_t offset = frame_.stored.start + frame_.field_bytes;
+  pass_over(static_cast<std::uint32_t>(bytes));
+  if (!reading() || frame_.overran) return value;
+  const std::uint32_t stored = get(offset, bytes);
+  return status_.ok() ? stored : value;
+}
+
+void Archive::put(std::uint32_t value, int bytes) {
+  if (chunk_bytes_ + 4 > chunk_.size()) flush();
+  put_word(&chunk_[chunk_bytes_], value);
+  chunk_bytes_ += static_cast<std::uint32_t>(bytes);
 }
 
 void Archive::flush() {
-  const auto size = static_cast<std::uint32_t>(chunk_used_);
-  if (size > 0 && status_.ok() && !storage_.write(storage_.context, offset_, chunk_.data(), size)) {
-    status_ = {Code::io_failed, "writing the checkpoint"};
+  if (chunk_bytes_ > 0 && status_.ok()) {
+    if (chunk_bytes_ > storage_.size - chunk_offset_) {
+      refuse({Code::too_small, "the storage"});
+    } else if (!storage_.write(storage_.context, chunk_offset_, chunk_.data(), chunk_bytes_)) {
+      refuse({Code::io_failed, "writing the checkpoint"});
+    }
   }
-  checksum_ = crc32({chunk_.data(), chunk_used_}, checksum_);
-  offset_ += size;
-  chunk_used_ = 0;
+  chunk_offset_ += chunk_bytes_;
+  chunk_bytes_ = 0;
+}
+
+// The caller has checked that these bytes lie within the storage.
+std::uint32_t Archive::get(std::uint32_t offset, int bytes) {
+  if (!status_.ok()) return 0;
+  if (offset < chunk_offset_ || offset - chunk_offset_ + bytes > chunk_bytes_) {
+    chunk_offset_ = offset;
+    chunk_bytes_ = std::min<std::uint32_t>(chunk_.size(), storage_.size - offset);
+    if (!storage_.read(storage_.context, offset, chunk_.data(), chunk_bytes_))
+      refuse({Code::io_failed, "reading the checkpoint"});
+  }
+  const std::uint8_t* place = &chunk_[offset - chunk_offset_];
+  const std::uint32_t value = bytes == 4 ? word_at(place) : *place;
+  digest_ = mix(digest_, value);
+  return value;
 }
 
 }  // namespace rung

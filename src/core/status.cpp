@@ -40,6 +40,10 @@ const char* Status::problem() const {
       return "is corrupt";
     case Code::io_failed:
       return "failed";
+    case Code::changed:
+      return "has changed";
+    case Code::needs_migration:
+      return "was written by rung 0.1, and this build lacks RUNG_MIGRATIONS";
   }
   return "failed";
 }

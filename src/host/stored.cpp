@@ -17,11 +17,17 @@ std::string to_text(const FileHeading::Name& name) {
 }
 
 void Stored::hold(const Model& model) {
+  if (kind == FileKind::training) kind = FileKind::model;
   model_shape = model.shape;
+  policy_shape.reset();
+  mean.clear();
+  variance.clear();
   weights.assign(model.weights.begin(), model.weights.end());
 }
 
 void Stored::hold(const Policy& policy) {
+  kind = FileKind::training;
+  model_shape.reset();
   if (policy.weights.empty()) return;
   policy_shape = policy.shape;
   weights.assign(policy.weights.begin(), policy.weights.end());
@@ -31,7 +37,7 @@ void Stored::hold(const Policy& policy) {
 
 std::string encode(Stored& stored) {
   FileBody body{stored.weights, stored.mean, stored.variance, stored.state};
-  std::string bytes(file_bytes(body), '\0');
+  std::string bytes(file_bytes(stored, body), '\0');
   check(write_file(buffer_storage({reinterpret_cast<std::uint8_t*>(bytes.data()),
                                    static_cast<int>(bytes.size())}),
                    stored, body));
@@ -54,7 +60,7 @@ Stored decode(const std::string& name, std::string_view bytes) {
   stored.state.resize(stored.state_bytes);
   FileBody body{stored.weights, stored.mean, stored.variance, stored.state};
   checked(read_body(storage, body));
-  if (file_bytes(body) != bytes.size()) throw Error(name + " has extra bytes at its end");
+  if (file_end(storage) != bytes.size()) throw Error(name + " has extra bytes at its end");
   if (stored.model_shape) check(stored.model().check(), name);
   if (stored.policy_shape) check(stored.policy().check(), name);
   return stored;

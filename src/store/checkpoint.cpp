@@ -1,5 +1,6 @@
 #include "rung/store/checkpoint.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace rung {
@@ -8,110 +9,207 @@ namespace {
 constexpr std::uint32_t kMagic = 0x474E5552;  // "RUNG"
 constexpr const char* kSubject = "the checkpoint";
 
-// The header's words. The payload follows, then the payload's checksum.
-enum HeaderWord { kMagicWord, kVersionWord, kFingerprintWord, kPayloadBytesWord, kHeaderWords };
-using Header = std::array<std::uint32_t, kHeaderWords>;
-constexpr std::uint32_t kChecksumBytes = 4;
-constexpr std::uint32_t kHeaderBytes = 4 * kHeaderWords + kChecksumBytes;
-
-// Writes or reads `words`, and gives their checksum.
-Status move_words(Archive::Pass pass, const Storage& storage, std::uint32_t offset,
-                  Span<std::uint32_t> words, std::uint32_t* checksum = nullptr) {
-  Archive archive(pass, storage, offset, 4 * static_cast<std::uint32_t>(words.size()));
-  archive.array(words);
-  RUNG_TRY(archive.finish());
-  if (checksum != nullptr) *checksum = archive.checksum();
-  return {};
-}
-
-Status write_checksum(const Storage& storage, std::uint32_t offset, std::uint32_t checksum) {
-  return move_words(Archive::Pass::save, storage, offset, {&checksum, 1});
-}
-
-Status compare_checksum(const Storage& storage, std::uint32_t offset, std::uint32_t expected) {
-  std::uint32_t stored = 0;
-  RUNG_TRY(move_words(Archive::Pass::load, storage, offset, {&stored, 1}));
-  return require(stored == expected, Code::corrupt, kSubject);
-}
-
 bool holds(const Storage& storage, std::uint32_t offset, std::uint64_t bytes) {
   return offset + bytes <= storage.size;
 }
 
-Status read_header(const Storage& storage, std::uint32_t offset, Header& header) {
-  RUNG_TRY(require(storage.read != nullptr, Code::missing, "the storage's read function"));
-  RUNG_TRY(require(holds(storage, offset, 4), Code::truncated, kSubject));
-  RUNG_TRY(move_words(Archive::Pass::load, storage, offset, {header.data(), 1}));
-  RUNG_TRY(require(header[kMagicWord] == kMagic, Code::wrong_format, kSubject));
-  RUNG_TRY(require(holds(storage, offset, kHeaderBytes), Code::truncated, kSubject));
-  std::uint32_t checksum = 0;
-  RUNG_TRY(move_words(Archive::Pass::load, storage, offset, header, &checksum));
-  RUNG_TRY(compare_checksum(storage, offset + 4 * kHeaderWords, checksum));
-  return require(header[kVersionWord] == kFormatVersion, Code::wrong_version, kSubject);
+Status read_bytes(const Storage& storage, std::uint32_t offset, Span<std::uint8_t> bytes) {
+  const auto size = static_cast<std::uint32_t>(bytes.size());
+  RUNG_TRY(require(holds(storage, offset, size), Code::truncated, kSubject));
+  return require(storage.read(storage.context, offset, bytes.data(), size), Code::io_failed,
+                 "reading the checkpoint");
 }
+
+Status write_bytes(const Storage& storage, std::uint32_t offset, Span<const std::uint8_t> bytes) {
+  return require(storage.write(storage.context, offset, bytes.data(),
+                               static_cast<std::uint32_t>(bytes.size())),
+                 Code::io_failed, "writing the checkpoint");
+}
+
+// Passes writes on, and keeps their checksum.
+struct Summing {
+  const Storage& target;
+  std::uint32_t checksum = 0;
+
+  Storage storage() {
+    const auto write = [](void* self, std::uint32_t offset, const void* data, std::uint32_t size) {
+      Summing& to = *static_cast<Summing*>(self);
+      to.checksum =
+          crc32({static_cast<const std::uint8_t*>(data), static_cast<int>(size)}, to.checksum);
+      return to.target.write(to.target.context, offset, data, size);
+    };
+    return {this, nullptr, write, target.size};
+  }
+};
 
 }  // namespace
 
-Archive State::measure() const {
-  Archive archive(Archive::Pass::measure);
-  call_(list_, archive);
-  return archive;
+std::array<std::uint8_t, Envelope::kHeaderBytes> Envelope::header() const {
+  std::array<std::uint8_t, kHeaderBytes> bytes{};
+  put_word(bytes.data(), kMagic);
+  put_word(&bytes[4], version);
+  put_word(&bytes[8], fingerprint);
+  put_word(&bytes[12], payload_bytes);
+  put_word(&bytes[16], crc32({bytes.data(), 16}));
+  return bytes;
 }
 
-std::uint32_t State::bytes() const { return kHeaderBytes + measure().bytes() + kChecksumBytes; }
+Status Envelope::read(const Storage& storage, std::uint32_t offset) {
+  RUNG_TRY(require(storage.read != nullptr, Code::missing, "the storage's read function"));
+  std::array<std::uint8_t, kHeaderBytes> bytes{};
+  RUNG_TRY(read_bytes(storage, offset, {bytes.data(), 4}));
+  RUNG_TRY(require(word_at(bytes.data()) == kMagic, Code::wrong_format, kSubject));
+  RUNG_TRY(read_bytes(storage, offset, bytes));
+  *this = {word_at(&bytes[4]), word_at(&bytes[8]), word_at(&bytes[12])};
+  RUNG_TRY(require(header() == bytes && version > 0, Code::corrupt, kSubject));
+  const std::uint64_t all = std::uint64_t{payload_bytes} + kHeaderBytes + kChecksumBytes;
+  return require(holds(storage, offset, all), Code::truncated, kSubject);
+}
 
-Status State::save(const Storage& storage, std::uint32_t offset) const {
-  RUNG_TRY(require(storage.write != nullptr, Code::missing, "the storage's write function"));
-  Archive archive = measure();
-  RUNG_TRY(archive.finish());
-  const std::uint32_t payload_bytes = archive.bytes();
-  RUNG_TRY(require(holds(storage, offset, kHeaderBytes + payload_bytes + kChecksumBytes),
-                   Code::too_small, "the storage"));
-
-  Header header{kMagic, kFormatVersion, archive.fingerprint(), payload_bytes};
+Status Envelope::check_payload(const Storage& storage, std::uint32_t offset) const {
+  std::array<std::uint8_t, 64> chunk{};
   std::uint32_t checksum = 0;
-  RUNG_TRY(move_words(Archive::Pass::save, storage, offset, header, &checksum));
-  RUNG_TRY(write_checksum(storage, offset + 4 * kHeaderWords, checksum));
-
-  archive = Archive(Archive::Pass::save, storage, offset + kHeaderBytes, payload_bytes);
-  call_(list_, archive);
-  RUNG_TRY(archive.finish());
-  return write_checksum(storage, offset + kHeaderBytes + payload_bytes, archive.checksum());
+  offset += kHeaderBytes;
+  for (const std::uint32_t end = offset + payload_bytes; offset < end;) {
+    const auto size = std::min<std::uint32_t>(chunk.size(), end - offset);
+    const Span<std::uint8_t> piece(chunk.data(), static_cast<int>(size));
+    RUNG_TRY(read_bytes(storage, offset, piece));
+    checksum = crc32(piece, checksum);
+    offset += size;
+  }
+  RUNG_TRY(read_bytes(storage, offset, {chunk.data(), kChecksumBytes}));
+  return require(word_at(chunk.data()) == checksum, Code::corrupt, kSubject);
 }
 
-Status State::verify(const Storage& storage, std::uint32_t offset) const {
-  return read(Archive::Pass::verify, storage, offset);
+// The payload is one section without a name, which holds all the objects' fields and sections.
+Status State::run(Archive& archive) const {
+  archive.section("", 1, Keep::essential, [&] { call_(list_, archive); });
+  return archive.status_;
 }
 
-Status State::load(const Storage& storage, std::uint32_t offset) const {
-  RUNG_TRY(verify(storage, offset));
-  const Status status = read(Archive::Pass::load, storage, offset);
+std::uint32_t State::bytes(Form form) const {
+  Archive archive;
+  archive.small_ = form == Form::small;
+  static_cast<void>(run(archive));  // An object that is not initialised has no fields.
+  return Envelope{kFormatVersion, 0, archive.frame_.section_bytes}.bytes();
+}
+
+Status State::check(Form form) const {
+  Archive archive;
+  archive.small_ = form == Form::small;
+  archive.checking_ = true;
+  RUNG_TRY(run(archive));
+  return require(archive.frame_.consistent, Code::corrupt, "a value in the checkpoint");
+}
+
+Status State::write_payload(Archive& archive) const {
+  archive.frame_.run = Archive::Run::write_sections;
+  RUNG_TRY(run(archive));
+  archive.flush();
+  RUNG_TRY(archive.status_);
+  return require(archive.frame_.consistent, Code::corrupt, "a value in the checkpoint");
+}
+
+Status State::save(const Storage& storage, Form form) const {
+  RUNG_TRY(require(storage.write != nullptr, Code::missing, "the storage's write function"));
+  RUNG_TRY(check(form));
+  Envelope envelope;
+  envelope.payload_bytes = bytes(form) - envelope.bytes();
+  RUNG_TRY(require(envelope.bytes() <= storage.size, Code::too_small, "the storage"));
+  RUNG_TRY(write_bytes(storage, 0, envelope.header()));
+
+  Summing summing{storage};
+  Archive archive;
+  archive.small_ = form == Form::small;
+  archive.storage_ = summing.storage();
+  archive.chunk_offset_ = Envelope::kHeaderBytes;
+  RUNG_TRY(write_payload(archive));
+  RUNG_TRY(require(archive.chunk_offset_ == Envelope::kHeaderBytes + envelope.payload_bytes,
+                   Code::changed, "a list of fields, while it was saved,"));
+  std::array<std::uint8_t, Envelope::kChecksumBytes> checksum{};
+  put_word(checksum.data(), summing.checksum);
+  return write_bytes(storage, archive.chunk_offset_, checksum);
+}
+
+Status State::verify(const Storage& storage, const LoadOptions& options) const {
+  return read(storage, options, false);
+}
+
+Status State::load(const Storage& storage, const LoadOptions& options) const {
+  return read(storage, options, true);
+}
+
+Status State::read(const Storage& storage, const LoadOptions& options, bool assign) const {
+  if (options.report != nullptr) options.report->clear();
+  Envelope envelope;
+  RUNG_TRY(envelope.read(storage, options.offset));
+  RUNG_TRY(require(envelope.version <= kFormatVersion, Code::wrong_version, kSubject));
+  Archive archive;
+  RUNG_TRY(run(archive));  // Every object must be initialised.
+
+  Archive::Guesses guesses;
+  Status fit = envelope.version == 1 ? match_format_1(envelope, guesses) : Status();
+  const auto pass = [&](bool assigning, LoadReport* report) {
+    archive = Archive();
+    archive.storage_ = storage;
+    archive.guesses_ = guesses;
+    archive.assigning_ = assigning;
+    archive.report_ = report;
+    return read_payload(archive, envelope, options.offset);
+  };
+  if (fit.ok()) fit = pass(false, options.report);
+  // The checksum comes after the verifying pass, so that it vouches for what that pass read.
+  RUNG_TRY(envelope.check_payload(storage, options.offset));
+  RUNG_TRY(fit);
+  if (!archive.first_fresh_.reason.ok()) {
+    RUNG_TRY(
+        require(archive.kept_any_ && !options.whole, Code::wrong_shape, archive.first_fresh_.name));
+  }
+  if (!assign) return {};
+
+  const std::uint32_t digest = archive.digest_;
+  Status status = pass(true, nullptr);
+  if (status.code() != Code::io_failed && (!status.ok() || archive.digest_ != digest))
+    status = {Code::corrupt, kSubject};
   if (!status.ok()) {
-    Archive archive(Archive::Pass::invalidate);
-    call_(list_, archive);
+    archive = Archive();
+    archive.invalidating_ = true;
+    static_cast<void>(run(archive));  // Each guard now refuses.
   }
   return status;
 }
 
-Status State::read(Archive::Pass pass, const Storage& storage, std::uint32_t offset) const {
-  Header header{};
-  RUNG_TRY(read_header(storage, offset, header));
-  const std::uint32_t payload_bytes = header[kPayloadBytesWord];
-  RUNG_TRY(
-      require(holds(storage, offset, std::uint64_t{payload_bytes} + kHeaderBytes + kChecksumBytes),
-              Code::truncated, kSubject));
+Status State::read_payload(Archive& archive, const Envelope& envelope, std::uint32_t offset) const {
+  Archive::Header& stored = archive.frame_.stored;
+  stored.start = offset + Envelope::kHeaderBytes;
+  // Flash with error correction cannot always read beyond what was written.
+  archive.storage_.size = stored.start + envelope.payload_bytes;
+  archive.frame_.run = Archive::Run::read;
+  archive.format_1_ = envelope.version == 1;
+  (archive.migrating() ? stored.field_bytes : stored.section_bytes) = envelope.payload_bytes;
+  RUNG_TRY(run(archive));
+  return require(archive.frame_.consistent && !archive.frame_.overran, Code::wrong_shape, kSubject);
+}
 
-  Archive archive = measure();
-  // The objects' present values do not matter, only that they have their shapes.
-  if (const Status status = archive.finish(); status.code() != Code::corrupt) RUNG_TRY(status);
-  RUNG_TRY(
-      require(header[kFingerprintWord] == archive.fingerprint() && payload_bytes == archive.bytes(),
-              Code::wrong_shape, kSubject));
-
-  archive = Archive(pass, storage, offset + kHeaderBytes, payload_bytes);
-  call_(list_, archive);
-  RUNG_TRY(archive.finish());
-  return compare_checksum(storage, offset + kHeaderBytes + payload_bytes, archive.checksum());
+// Format 1 stored one fingerprint of all labels and sizes, and nothing else about them.
+Status State::match_format_1(const Envelope& envelope, Archive::Guesses& guesses) const {
+  if (RUNG_MIGRATIONS == 0) return {Code::needs_migration, kSubject};
+  for (;;) {
+    Archive archive;
+    archive.format_1_ = true;
+    archive.guesses_ = guesses;
+    RUNG_TRY(run(archive));
+    if (archive.frame_.fingerprint == envelope.fingerprint &&
+        archive.frame_.field_bytes == envelope.payload_bytes) {
+      return {};
+    }
+    std::size_t place = 0;
+    for (; place < guesses.chosen.size(); ++place) {
+      if (++guesses.chosen[place] < archive.guesses_.choices[place]) break;
+      guesses.chosen[place] = 0;
+    }
+    RUNG_TRY(require(place < guesses.chosen.size(), Code::wrong_shape, kSubject));
+  }
 }
 
 }  // namespace rung

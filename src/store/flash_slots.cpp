@@ -82,7 +82,7 @@ class Slot {
       }
       return true;
     };
-    RUNG_TRY(state.save({&writer, nullptr, append, storage().size}, offset));
+    RUNG_TRY(state.save({&writer, nullptr, append, storage().size}));
     return require(writer.flush(), Code::io_failed, "writing the checkpoint");
   }
 
@@ -118,7 +118,7 @@ struct Newest {
     if (highest_sequence == 0) return;
     const auto verify = [&](std::uint32_t index) {
       const Slot candidate(flash, index);
-      return state.verify(candidate.storage(), candidate.state_offset());
+      return state.verify(candidate.storage(), {candidate.state_offset()});
     };
     status = verify(later);
     // Only damage makes the older one the better. A newer state of another shape is reported.
@@ -143,7 +143,7 @@ Status FlashSlots::save_state(const State& state) const {
   RUNG_TRY(spare.erase(bytes));
   RUNG_TRY(spare.write(state, spare.state_offset()));
   // Worn flash can accept a write and hold something else.
-  RUNG_TRY(state.verify(spare.storage(), spare.state_offset()));
+  RUNG_TRY(state.verify(spare.storage(), {spare.state_offset()}));
   Commit commit{newest.highest_sequence + 1};
   RUNG_TRY(with_state([&](const State& record) { return spare.write(record, 0); }, commit));
   Status unread;
@@ -156,7 +156,7 @@ Status FlashSlots::load_state(const State& state) const {
   const Newest newest(flash_, state);
   RUNG_TRY(newest.status);
   const Slot slot(flash_, newest.slot);
-  return state.load(slot.storage(), slot.state_offset());
+  return state.load(slot.storage(), {slot.state_offset()});
 }
 
 }  // namespace rung

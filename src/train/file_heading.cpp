@@ -3,41 +3,47 @@
 namespace rung {
 namespace {
 
+// The shape's own list says which kind of model or policy it is, and how large.
 template <class Shape>
-void optional_fields(Archive& archive, std::optional<Shape>& shape) {
+void shape_fields(Archive& archive, const char* name, std::optional<Shape>& shape) {
   bool present = shape.has_value();
   Shape held = shape.value_or(Shape());
-  archive.field(present);
-  held.fields(archive);
+  if (archive.field(present) || archive.migrating())
+    archive.section(name, 1, Keep::essential, [&] { held.fields(archive); });
   if (archive.loading()) shape = present ? std::optional(held) : std::nullopt;
 }
 
-std::uint32_t heading_bytes() {
-  FileHeading any;
-  return checkpoint_bytes(any);
+// In format 1 the body was a second checkpoint, after the heading's.
+std::uint32_t body_offset(const Storage& storage) {
+  Envelope first;
+  return first.read(storage).ok() && first.version == 1 ? first.bytes() : 0;
 }
 
 }  // namespace
 
 void FileHeading::fields(Archive& archive) {
-  archive.label("rung file");
-  archive.field(kind, FileKind::meta_training);
-  archive.array(environment);
-  archive.array(teacher);
-  for (std::uint64_t* value : {&seed, &lifetimes, &episodes, &steps, &log_bytes})
-    archive.field(*value);
-  archive.field(settings);
-  optional_fields(archive, model_shape);
-  optional_fields(archive, policy_shape);
-  for (std::uint32_t* count : {&weight_count, &normalised_count, &state_bytes})
-    archive.field(*count);
+  archive.section("heading", 1, Keep::essential, [&] {
+    archive.label("rung file");
+    archive.field(kind, FileKind::meta_training);
+    archive.array(environment);
+    archive.array(teacher);
+    for (std::uint64_t* value : {&seed, &lifetimes, &episodes, &steps, &log_bytes})
+      archive.field(*value);
+    archive.field(settings);
+    shape_fields(archive, "model", model_shape);
+    shape_fields(archive, "policy", policy_shape);
+    for (std::uint32_t* count : {&weight_count, &normalised_count, &state_bytes})
+      archive.field(*count);
+  });
 }
 
 void FileBody::fields(Archive& archive) {
-  archive.array(weights);
-  archive.array(mean);
-  archive.array(variance);
-  archive.array(state);
+  archive.section("body", 1, Keep::essential, [&] {
+    archive.array(weights);
+    archive.array(mean);
+    archive.array(variance);
+    archive.array(state);
+  });
 }
 
 Status read_heading(const Storage& storage, FileHeading& heading) {
@@ -52,20 +58,28 @@ Status read_heading(const Storage& storage, FileHeading& heading) {
 }
 
 Status read_body(const Storage& storage, FileBody& body) {
-  const Status status =
-      with_state([&](const State& state) { return state.load(storage, heading_bytes()); }, body);
+  const Status status = with_state(
+      [&](const State& state) { return state.load(storage, {body_offset(storage)}); }, body);
   return status.code() == Code::wrong_shape ? Status(Code::corrupt, "the file") : status;
 }
 
-std::uint32_t file_bytes(FileBody& body) { return heading_bytes() + checkpoint_bytes(body); }
+std::uint32_t file_end(const Storage& storage) {
+  const std::uint32_t offset = body_offset(storage);
+  Envelope last;
+  return last.read(storage, offset).ok() ? offset + last.bytes() : 0;
+}
 
-Status write_file(const Storage& storage, FileHeading& heading, FileBody& body) {
-  RUNG_TRY(require(storage.size >= file_bytes(body), Code::too_small, "the room for the file"));
+std::uint32_t file_bytes(FileHeading& heading, FileBody& body) {
   heading.weight_count = static_cast<std::uint32_t>(body.weights.size());
   heading.normalised_count = static_cast<std::uint32_t>(body.mean.size());
   heading.state_bytes = static_cast<std::uint32_t>(body.state.size());
-  RUNG_TRY(save(storage, heading));
-  return with_state([&](const State& state) { return state.save(storage, heading_bytes()); }, body);
+  return checkpoint_bytes(heading, body);
+}
+
+Status write_file(const Storage& storage, FileHeading& heading, FileBody& body) {
+  RUNG_TRY(
+      require(storage.size >= file_bytes(heading, body), Code::too_small, "the room for the file"));
+  return save(storage, heading, body);
 }
 
 }  // namespace rung

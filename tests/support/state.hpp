@@ -1,7 +1,9 @@
 // Checkpoints in memory, to compare and restore objects.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "rung/store/checkpoint.hpp"
@@ -20,6 +22,14 @@ Bytes saved(Objects&... objects) {
 
 // Compares without printing every byte on failure.
 inline bool same(const Bytes& first, const Bytes& second) { return first == second; }
+
+// Where the fields of the first section of this name start. The outermost one is "".
+inline int fields_of(const Bytes& bytes, const std::string& name) {
+  const std::string start = static_cast<char>(name.size()) + name;
+  const auto found = std::search(bytes.begin() + 20, bytes.end(), start.begin(), start.end());
+  REQUIRE(found != bytes.end());
+  return static_cast<int>(found - bytes.begin() + start.size()) + 13;
+}
 
 // Makes the checksums of an edited checkpoint right again.
 inline void reseal(Bytes& bytes) {

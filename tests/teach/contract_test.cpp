@@ -227,8 +227,9 @@ TEST_CASE("a checkpoint that was tampered with is refused or harmless", "[contra
         static_cast<std::uint8_t>(rng.bits());
     reseal(bytes);
     Pupil pupil(subject);
+    const Bytes before = saved(pupil.teacher());
     const Status status = load(read_only_storage(bytes), pupil.teacher());
-    REQUIRE((status.ok() || status.code() == Code::corrupt));
+    REQUIRE((status.ok() || same(saved(pupil.teacher()), before)));
     REQUIRE(stays_in_bounds(pupil.teacher(), 20, 1.0F));
   }
 }
@@ -317,7 +318,8 @@ TEST_CASE("serials do not wrap at 32 bits", "[contract]") {
   FOR_EVERY_TEACHER;
   Pupil pupil(subject);
   Bytes bytes = saved(pupil.teacher());
-  std::fill_n(&bytes[20 + 16], 4, 0xFF);  // The count of lessons follows the generator.
+  std::fill_n(&bytes[fields_of(bytes, "") + 16], 4,
+              0xFF);  // The count of lessons follows the generator.
   reseal(bytes);
   REQUIRE_OK(load(read_only_storage(bytes), pupil.teacher()));
   REQUIRE(pupil.teacher().next().serial == 1ULL << 32U);

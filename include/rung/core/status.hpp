@@ -25,6 +25,8 @@ enum class Code : std::uint8_t {
   truncated,
   corrupt,
   io_failed,
+  changed,
+  needs_migration,
 };
 
 class [[nodiscard]] Status {

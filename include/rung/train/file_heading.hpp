@@ -1,7 +1,7 @@
 // The start of a file that describes itself: a model, or a checkpoint of the command.
 //
-// Such a file is two checkpoints. This heading has one size, and gives the sizes of the second,
-// which holds the weights, a policy's normaliser, and the state of a run.
+// Such a file is a checkpoint that is loaded twice. The heading comes first, and gives the sizes of
+// the body: the weights, a policy's normaliser, and the state of a run.
 #pragma once
 
 #include <optional>
@@ -49,8 +49,11 @@ Status read_heading(const Storage& storage, FileHeading& heading);
 // `body` has the sizes that the heading gave.
 Status read_body(const Storage& storage, FileBody& body);
 
-std::uint32_t file_bytes(FileBody& body);
-// Fills in the heading's sizes from the body.
+// Where the file in `storage` ends, or 0 if none starts there.
+std::uint32_t file_end(const Storage& storage);
+
+// Both fill in the heading's sizes from the body.
+std::uint32_t file_bytes(FileHeading& heading, FileBody& body);
 Status write_file(const Storage& storage, FileHeading& heading, FileBody& body);
 
 }  // namespace rung
