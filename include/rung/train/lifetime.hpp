@@ -1,5 +1,5 @@
-// One learner's life under one teacher: training, the measure, and the budget. In meta-training
-// it also validates, as in the MM-ACL paper's Algorithm 1.
+// One learner's life under one teacher: it trains until the budget is spent, and notes when the
+// measure first says that the problem is solved.
 //
 // Every evaluation draws from a stream of its own, made from the seed and the step count, so
 // measuring more or less often never changes the training.
@@ -8,17 +8,9 @@
 #include "rung/train/problem.hpp"
 #include "rung/train/record.hpp"
 #include "rung/train/student.hpp"
+#include "rung/train/validation.hpp"
 
 namespace rung {
-
-// Random tasks are tried before and after each hold. These episodes are not part of the budget:
-// they are spent only to make a model.
-struct Validation {
-  static constexpr int kMostTasks = 16;
-  int tasks = 0;  // 0 for no validation.
-  int episodes = 8;
-  int hold_updates = 4;
-};
 
 // An unsolved lifetime gives all that it used as its cost.
 struct LifetimeResult {
@@ -45,7 +37,7 @@ class Lifetime final : private Listener {
 
   // The measure, now. It does not count towards solving.
   Status score(float& result);
-  // The measure's mean return on any one task.
+  // The same kind of score on any one task.
   Status score(const Task& task, float& result);
   Status result(LifetimeResult& out);
 
@@ -61,9 +53,7 @@ class Lifetime final : private Listener {
   Status on_update(Report& report) override;
   Status note(const Event& event);
   Status measure_if_due();
-  Status start_validation();
-  Status finish_validation();
-  Status validate(const Task& task, float& result);
+  Rng evaluation_rng() const;
 
   const Problem* problem_ = nullptr;
   Student* student_ = nullptr;
@@ -80,9 +70,7 @@ class Lifetime final : private Listener {
   std::uint64_t episodes_to_solve_ = 0;
   std::uint64_t steps_to_solve_ = 0;
 
-  Validation validation_;
-  Rng validation_rng_;
-  std::array<Event, Validation::kMostTasks> validations_{};
+  Validator validator_;
 };
 
 }  // namespace rung

@@ -10,8 +10,9 @@ namespace rung {
 struct Measure {
   int every_episodes = 0;  // 0 counts updates instead.
   int every_updates = 1;
-  Trial trial;                         // On the target, or on each test instance.
-  float solved_score = kMaxMagnitude;  // The first mean return that reaches it solves the lifetime.
+  Trial trial;                         // Its episodes are shared among the measured tasks.
+  float solved_score = kMaxMagnitude;  // The first score that reaches it solves the lifetime.
+  bool by_success = false;             // The score is the success rate, not the mean return.
 };
 
 // A lifetime ends at whichever limit comes first. 0 sets none.
@@ -21,6 +22,8 @@ struct Budget {
   bool stop_when_solved = false;
 };
 
+// What is measured is the first of these that it has: test contexts, test tasks, a target, or else
+// tasks spread over the whole space.
 struct Problem {
   TaskSpace space;
   std::optional<Task> target;
@@ -30,6 +33,16 @@ struct Problem {
   PpoConfig learner;
   Measure measure;
   Budget budget;
+  // Like test_contexts, as the numbers of tasks in a finite space.
+  Span<const int> test_tasks;
+
+  bool measures_target() const { return target && test_contexts.empty() && test_tasks.empty(); }
+  // Makes one task both the teacher's target and what is measured.
+  void aim_at(const Task& task) {
+    target = task;
+    test_contexts = {};
+    test_tasks = {};
+  }
 };
 
 }  // namespace rung
