@@ -11,11 +11,18 @@ TeacherChoice with_room_for(int environments, TeacherChoice choice) {
   return choice;
 }
 
+std::shared_ptr<Teacher> make_teacher(const TeacherChoice& choice, const Problem& problem,
+                                      std::uint64_t seed, Teacher* explorer) {
+  const auto held = std::make_shared<HeapTeacher>(with_room_for(problem.shape.environments, choice),
+                                                  problem.space, problem.target, seed, explorer);
+  return {held, &**held};
+}
+
 }  // namespace
 
 HeapTeacher::HeapTeacher(const TeacherChoice& choice, const TaskSpace& space,
                          const std::optional<Task>& target, std::uint64_t seed, Teacher* explorer) {
-  const TeacherKind* kind = find_teacher(choice.name);
+  const TeacherKind* kind = choice.kind != nullptr ? choice.kind : find_teacher(choice.name);
   if (kind == nullptr) throw Error("there is no teacher named " + quote(choice.name));
   TeacherRequest request;
   request.seed = seed;
@@ -34,11 +41,14 @@ HeapTeacher::HeapTeacher(const TeacherChoice& choice, const TaskSpace& space,
 
 Run::Run(const Simulator& simulator, const Problem& problem, const TeacherChoice& choice,
          std::uint64_t seed, Recorder* recorder, const Validation& validation, Teacher* explorer)
-    : problem_(problem),
-      teacher_(with_room_for(problem.shape.environments, choice), problem.space, problem.target,
-               seed, explorer),
-      student_(simulator(problem, seed)) {
-  check(lifetime_.init(problem_, *student_, *teacher_, seed, recorder, validation), choice.name);
+    : Run(simulator, problem, make_teacher(choice, problem, seed, explorer), seed, recorder,
+          validation) {}
+
+Run::Run(const Simulator& simulator, const Problem& problem, std::shared_ptr<Teacher> teacher,
+         std::uint64_t seed, Recorder* recorder, const Validation& validation)
+    : problem_(problem), teacher_(std::move(teacher)), student_(simulator(problem, seed)) {
+  check(lifetime_.init(problem_, *student_, *teacher_, seed, recorder, validation),
+        teacher_->initialised() ? teacher_->name() : "");
 }
 
 LifetimeResult Run::finish() {

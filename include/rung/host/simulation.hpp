@@ -18,24 +18,58 @@ namespace rung::host {
 using Simulator =
     std::function<std::shared_ptr<Student>(const Problem& problem, std::uint64_t seed)>;
 
-// The built-in PPO in copies of `prototype`.
+namespace detail {
+
+// Environments side by side in memory. Each is made in its place, so it need not be movable.
 template <class Env>
-Simulator simulator(Env prototype = {}) {
+class EnvironmentList {
+ public:
+  explicit EnvironmentList(int most) : most_(most), data_(std::allocator<Env>().allocate(most)) {}
+  EnvironmentList(const EnvironmentList&) = delete;
+  EnvironmentList& operator=(const EnvironmentList&) = delete;
+  ~EnvironmentList() {
+    std::destroy_n(data_, size_);
+    std::allocator<Env>().deallocate(data_, most_);
+  }
+
+  template <class Make>
+  Span<Env> fill(const Make& make, std::uint64_t seed) {
+    for (; size_ < most_; ++size_) ::new (static_cast<void*>(data_ + size_)) Env(make(seed));
+    return {data_, size_};
+  }
+
+ private:
+  int most_;
+  int size_ = 0;
+  Env* data_;
+};
+
+}  // namespace detail
+
+// The built-in PPO in environments that `make(seed)` returns, given the lifetime's seed.
+template <class Env, class Make>
+Simulator simulator_from(Make make) {
   struct Held {
-    std::vector<Env> environments;
+    explicit Held(const PpoShape& shape)
+        : environments(shape.environments + 1), memory(PpoStudent<Env>::memory_bytes(shape)) {}
+    detail::EnvironmentList<Env> environments;
     HeapMemory memory;
     PpoStudent<Env> student;
   };
-  const auto shared = std::make_shared<const Env>(std::move(prototype));
-  return [shared](const Problem& problem, std::uint64_t seed) {
+  return [make](const Problem& problem, std::uint64_t seed) {
     check(Learner<Env>::size_of(problem.shape).check());
-    const auto held = std::make_shared<Held>();
-    held->environments.assign(problem.shape.environments + 1, *shared);
-    held->memory = HeapMemory(PpoStudent<Env>::memory_bytes(problem.shape));
-    check(
-        held->student.init(problem.learner, problem.shape, held->environments, seed, held->memory));
+    const auto held = std::make_shared<Held>(problem.shape);
+    check(held->student.init(problem.learner, problem.shape, held->environments.fill(make, seed),
+                             seed, held->memory));
     return std::shared_ptr<Student>(held, &held->student);
   };
+}
+
+// The built-in PPO in copies of `prototype`.
+template <class Env>
+Simulator simulator(Env prototype = {}) {
+  const auto shared = std::make_shared<const Env>(std::move(prototype));
+  return simulator_from<Env>([shared](std::uint64_t /*seed*/) -> const Env& { return *shared; });
 }
 
 struct TeacherChoice {
@@ -44,6 +78,8 @@ struct TeacherChoice {
   const Model* model = nullptr;
   int capacity = 0;  // 0 takes the teacher's default.
   int open_lessons = kDefaultOpenLessons;
+  const TeacherKind* kind =
+      nullptr;  // A teacher that is not the library's. Otherwise `name` finds it.
 };
 
 class HeapTeacher {
@@ -74,6 +110,9 @@ class Run {
   Run(const Simulator& simulator, const Problem& problem, const TeacherChoice& choice,
       std::uint64_t seed, Recorder* recorder = nullptr, const Validation& validation = {},
       Teacher* explorer = nullptr);
+  // Under a teacher that the caller has made.
+  Run(const Simulator& simulator, const Problem& problem, std::shared_ptr<Teacher> teacher,
+      std::uint64_t seed, Recorder* recorder = nullptr, const Validation& validation = {});
   Run(const Run&) = delete;
   Run& operator=(const Run&) = delete;
 
@@ -85,7 +124,7 @@ class Run {
 
  private:
   Problem problem_;
-  HeapTeacher teacher_;
+  std::shared_ptr<Teacher> teacher_;
   std::shared_ptr<Student> student_;
   Lifetime lifetime_;
 };
