@@ -15,7 +15,7 @@ endif()
 
 include(GNUInstallDirs)
 file(GLOB sources CONFIGURE_DEPENDS src/*/*.cpp)
-file(GLOB host_sources CONFIGURE_DEPENDS src/host/*.cpp)
+file(GLOB host_sources CONFIGURE_DEPENDS src/host/*.cpp src/lab/*/*.cpp)
 list(REMOVE_ITEM sources ${host_sources})
 
 add_library(rung ${sources})

@@ -25,7 +25,9 @@ MAKEFLAGS += --no-print-directory --no-builtin-rules
 say = $(if $(V),,@echo '$(1) $@';)
 
 LIBRARY_SOURCES := $(filter-out src/host/%,$(wildcard src/*/*.cpp))
-HOST_SOURCES := $(wildcard src/host/*.cpp)
+# lab's sources lie a folder deeper, so that src/*/*.cpp without src/host/ is all that a board compiles.
+LAB_SOURCES := $(wildcard src/lab/*/*.cpp)
+HOST_SOURCES := $(wildcard src/host/*.cpp) $(LAB_SOURCES)
 COMMAND_SOURCES := $(wildcard tools/cli/*.cpp)
 BENCH_SOURCES := $(wildcard tools/bench/*.cpp)
 TEST_SOURCES := $(wildcard tests/*.cpp tests/*/*.cpp)
@@ -56,6 +58,7 @@ TEST_FLAGS = -Itests $(CATCH2_FLAGS)
 FLAGS = $(OPTIMISE)
 $(call objects,$(LIBRARY_SOURCES)): FLAGS = $(OPTIMISE) $(LIBRARY_FLAGS) -fPIC -fno-semantic-interposition
 $(call objects,$(HOST_SOURCES)): FLAGS = $(subst -O3,-O2,$(OPTIMISE))
+$(call objects,$(LAB_SOURCES)): FLAGS = $(subst -O3,-O1,$(OPTIMISE))
 $(call objects,$(TEST_SOURCES)): FLAGS = $(TEST_OPTIMISE) $(TEST_FLAGS)
 LINK = $(call say,link) mkdir -p $(@D); $(CXX) $(CXXFLAGS) $(LDFLAGS) $^ -pthread -o $@
 
@@ -94,7 +97,8 @@ command-test: $(BUILD)/rung
 	@tests/cli/run $< $(CXX) $(EIGEN_FLAGS)
 
 example-test: $(EXAMPLES)
-	@cd $(BUILD)/examples && for example in $(notdir $^); do ./$$example || exit 1; done
+	@cd $(BUILD)/examples && for example in $(notdir $^); do \
+	  ./$$example $$(test $$example != own_command || echo train --teacher learnability) || exit 1; done
 
 clean:
 	rm -rf $(BUILD)

@@ -7,21 +7,26 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # A folder includes only itself and those before it.
-FOLDERS = ["core", "math", "nn", "store", "rl", "teach", "train", "meta", "envs", "c", "host"]
-APART = {("teach", "rl"), ("host", "c")}
+FOLDERS = ["core", "math", "nn", "store", "rl", "teach", "train", "meta", "envs", "c", "host", "lab"]
+APART = {("teach", "rl"), ("host", "c"), ("host", "envs"), ("lab", "c"), ("lab", "envs")}
+ON_HOST = {"host", "lab"}
 HEAVY = re.compile(r"#include <(iostream|fstream|sstream|vector|string|memory|thread|mutex)>")
 
 
 def include_faults() -> Iterator[str]:
-    for path in [*Path("include/rung").glob("*/*"), *Path("src").glob("*/*")]:
-        folder = path.parent.name
+    roots = Path("include/rung"), Path("src")
+    files = [(root, path) for root in roots for path in root.glob("*/**/*") if path.is_file()]
+    for root, path in files:
+        folder = path.relative_to(root).parts[0]
         text = path.read_text()
-        for used in re.findall(r'#include "(?:rung|\.\.)/(\w+)/', text):
+        for used in re.findall(r'#include "(?:rung|\.\.)(?:/\.\.)*/(\w+)/', text):
+            if used not in FOLDERS and (root / folder / used).is_dir():
+                continue
             if FOLDERS.index(used) > FOLDERS.index(folder) or (folder, used) in APART:
                 yield f"{path}: {folder} may not include {used}"
         if "#include <Eigen" in text and path != Path("include/rung/core/eigen.hpp"):
             yield f"{path}: only core/eigen.hpp includes Eigen"
-        if folder != "host" and (heavy := HEAVY.search(text)):
+        if folder not in ON_HOST and (heavy := HEAVY.search(text)):
             yield f"{path}: only host code may {heavy[0]}"
 
 

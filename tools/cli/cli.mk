@@ -5,10 +5,7 @@ INCLUDES += -I$(BUILD)/generated
 $(BUILD)/generated/%.inc: tools/cli/models/%.rung
 	@mkdir -p $(@D); od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
 
-$(call objects,tools/cli/catalogue.cpp) tidy/tools/cli/catalogue.cpp: $(MODEL_LISTS)
-
-# Only the catalogue holds training loops. The rest builds faster, and runs no slower, like this.
-$(call objects,$(filter-out %/catalogue.cpp,$(COMMAND_SOURCES))): FLAGS = $(subst -O3,-O1,$(OPTIMISE))
+$(call objects,tools/cli/main.cpp) tidy/tools/cli/main.cpp: $(MODEL_LISTS)
 
 .PHONY: demo
 demo: $(BUILD)/rung

@@ -1,14 +1,14 @@
-#include "checkpointing.hpp"
+#include "../experiment/checkpointing.hpp"
 #include "commands.hpp"
-#include "comparison.hpp"
-#include "json.hpp"
-#include "report.hpp"
+#include "rung/lab/comparison.hpp"
+#include "rung/lab/json.hpp"
+#include "rung/lab/report.hpp"
 #include "rung/host/files.hpp"
 #include "rung/host/text.hpp"
 #include "rung/host/thread_pool.hpp"
-#include "terminal.hpp"
+#include "rung/lab/terminal.hpp"
 
-namespace rung::cli {
+namespace rung::lab {
 namespace {
 
 std::string as_json(const Comparison& comparison) {
@@ -96,4 +96,4 @@ void compare(Flags& flags) {
   if (curves) host::replace_file(*curves, comparison.curves_csv());
 }
 
-}  // namespace rung::cli
+}  // namespace rung::lab

@@ -1,4 +1,4 @@
-#include "flags.hpp"
+#include "rung/lab/flags.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,7 @@
 
 #include "rung/host/text.hpp"
 
-namespace rung::cli {
+namespace rung::lab {
 namespace {
 
 using host::quote;
@@ -159,4 +159,4 @@ void Flags::finish(std::size_t fewest_files, std::size_t most_files) const {
   if (files_.size() < fewest_files) throw UsageError("a file to read is required");
 }
 
-}  // namespace rung::cli
+}  // namespace rung::lab

@@ -1,9 +1,9 @@
 #include "commands.hpp"
-#include "experiment.hpp"
+#include "rung/lab/experiment.hpp"
 #include "rung/host/text.hpp"
 #include "rung/meta/meta_config.hpp"
 
-namespace rung::cli {
+namespace rung::lab {
 namespace {
 
 constexpr const char* kUsage = R"(rung chooses the task that a reinforcement learner practises next.
@@ -85,4 +85,4 @@ std::string help(const std::string& topic) {
                        : "");
 }
 
-}  // namespace rung::cli
+}  // namespace rung::lab

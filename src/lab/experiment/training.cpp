@@ -1,13 +1,13 @@
 #include "checkpointing.hpp"
-#include "commands.hpp"
-#include "experiment.hpp"
-#include "json.hpp"
+#include "../command/commands.hpp"
+#include "rung/lab/experiment.hpp"
+#include "rung/lab/json.hpp"
 #include "rung/host/files.hpp"
 #include "rung/host/log_file.hpp"
 #include "rung/host/text.hpp"
-#include "terminal.hpp"
+#include "rung/lab/terminal.hpp"
 
-namespace rung::cli {
+namespace rung::lab {
 namespace {
 
 // One lifetime, with its log and its checkpoints.
@@ -120,4 +120,4 @@ void train(Flags& flags) {
   print(json ? json_run(result) + "\n" : summary(result, experiment.measured()));
 }
 
-}  // namespace rung::cli
+}  // namespace rung::lab

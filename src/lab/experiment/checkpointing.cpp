@@ -4,9 +4,9 @@
 
 #include "rung/host/files.hpp"
 #include "rung/host/text.hpp"
-#include "terminal.hpp"
+#include "rung/lab/terminal.hpp"
 
-namespace rung::cli {
+namespace rung::lab {
 
 namespace fs = std::filesystem;
 
@@ -74,4 +74,4 @@ void require_distinct(const std::vector<std::optional<std::string>>& outputs,
   }
 }
 
-}  // namespace rung::cli
+}  // namespace rung::lab

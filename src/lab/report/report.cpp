@@ -1,8 +1,8 @@
-#include "report.hpp"
+#include "rung/lab/report.hpp"
 
-#include "chart.hpp"
+#include "rung/lab/chart.hpp"
 
-namespace rung::cli {
+namespace rung::lab {
 namespace {
 
 constexpr const char* kHead = R"(<!DOCTYPE html>
@@ -82,4 +82,4 @@ std::string report_page(const Comparison& comparison) {
   return html + "</html>\n";
 }
 
-}  // namespace rung::cli
+}  // namespace rung::lab

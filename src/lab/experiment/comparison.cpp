@@ -1,4 +1,4 @@
-#include "comparison.hpp"
+#include "rung/lab/comparison.hpp"
 
 #include <numeric>
 #include <utility>
@@ -6,7 +6,7 @@
 #include "rung/host/csv.hpp"
 #include "rung/host/text.hpp"
 
-namespace rung::cli {
+namespace rung::lab {
 namespace {
 
 constexpr int kContextBands = 4;
@@ -164,4 +164,4 @@ std::string Comparison::curves_csv() const {
   return text;
 }
 
-}  // namespace rung::cli
+}  // namespace rung::lab

@@ -1,13 +1,13 @@
 // The commands that read a model or a checkpoint: export and inspect.
-#include "checkpointing.hpp"
+#include "../experiment/checkpointing.hpp"
 #include "commands.hpp"
-#include "json.hpp"
+#include "rung/lab/json.hpp"
 #include "rung/host/export.hpp"
 #include "rung/host/files.hpp"
 #include "rung/host/text.hpp"
-#include "terminal.hpp"
+#include "rung/lab/terminal.hpp"
 
-namespace rung::cli {
+namespace rung::lab {
 namespace {
 
 template <class Enum>
@@ -80,4 +80,4 @@ void inspect(Flags& flags) {
   }
 }
 
-}  // namespace rung::cli
+}  // namespace rung::lab

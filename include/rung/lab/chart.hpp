@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "statistics.hpp"
+#include "rung/lab/statistics.hpp"
 
-namespace rung::cli {
+namespace rung::lab {
 
 struct Series {
   std::string name;
@@ -27,4 +27,4 @@ struct Chart {
 // Text as text, in HTML or SVG.
 std::string escape_markup(std::string_view text);
 
-}  // namespace rung::cli
+}  // namespace rung::lab

@@ -1,10 +1,10 @@
 // --checkpoint and --resume, for train and meta-train alike.
 #pragma once
 
-#include "flags.hpp"
+#include "rung/lab/flags.hpp"
 #include "rung/host/stored.hpp"
 
-namespace rung::cli {
+namespace rung::lab {
 
 class Checkpointing {
  public:
@@ -35,4 +35,4 @@ class Checkpointing {
 void require_distinct(const std::vector<std::optional<std::string>>& outputs,
                       const std::vector<std::optional<std::string>>& inputs = {});
 
-}  // namespace rung::cli
+}  // namespace rung::lab

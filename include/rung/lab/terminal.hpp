@@ -4,7 +4,7 @@
 #include <chrono>
 #include <string>
 
-namespace rung::cli {
+namespace rung::lab {
 
 // A bar with the time left, on standard error if that is a terminal.
 class ProgressBar {
@@ -33,4 +33,4 @@ void print(const std::string& text);
 // On standard error.
 void remark(const std::string& sentence);
 
-}  // namespace rung::cli
+}  // namespace rung::lab

@@ -3,9 +3,9 @@
 
 #include <string>
 
-#include "flags.hpp"
+#include "rung/lab/flags.hpp"
 
-namespace rung::cli {
+namespace rung::lab {
 
 void train(Flags& flags);
 void compare(Flags& flags);
@@ -18,4 +18,4 @@ void inspect(Flags& flags);
 // The usage, or the settings of one topic: a teacher's name, "learner" or "meta-train".
 std::string help(const std::string& topic);
 
-}  // namespace rung::cli
+}  // namespace rung::lab

@@ -8,7 +8,7 @@
 
 #include "rung/train/lifetime.hpp"
 
-namespace rung::cli {
+namespace rung::lab {
 
 // Names, and values that are JSON already.
 using JsonMembers = std::vector<std::pair<std::string, std::string>>;
@@ -20,4 +20,4 @@ std::string json_run(const LifetimeResult& result);
 // The text with each byte that is not part of valid UTF-8 replaced by '?'.
 std::string valid_utf8(std::string_view text);
 
-}  // namespace rung::cli
+}  // namespace rung::lab

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace rung::cli {
+namespace rung::lab {
 
 struct Estimate {
   double value = 0.0;
@@ -20,4 +20,4 @@ Estimate mean_of(const std::vector<double>& values);
 // mean(above) / mean(below)
 Estimate ratio_of_means(const std::vector<double>& above, const std::vector<double>& below);
 
-}  // namespace rung::cli
+}  // namespace rung::lab

@@ -4,11 +4,11 @@
 
 #include <deque>
 
-#include "catalogue.hpp"
-#include "flags.hpp"
+#include "rung/lab/environment.hpp"
+#include "rung/lab/flags.hpp"
 #include "rung/host/stored.hpp"
 
-namespace rung::cli {
+namespace rung::lab {
 
 inline constexpr std::uint64_t kLargestSeed = 1ULL << 53U;  // JSON holds any up to here exactly.
 
@@ -67,4 +67,4 @@ int read_threads(Flags& flags);
 // Of all that a resumed run must share with the saved one.
 std::uint32_t settings_checksum(const Problem& problem, const std::vector<NamedValue>& settings);
 
-}  // namespace rung::cli
+}  // namespace rung::lab

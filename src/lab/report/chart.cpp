@@ -1,13 +1,13 @@
-#include "chart.hpp"
+#include "rung/lab/chart.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
-#include "json.hpp"
+#include "rung/lab/json.hpp"
 #include "rung/host/text.hpp"
 
-namespace rung::cli {
+namespace rung::lab {
 namespace {
 
 using host::fixed;
@@ -140,4 +140,4 @@ std::string Chart::svg() const {
   return out + "</svg>\n";
 }
 
-}  // namespace rung::cli
+}  // namespace rung::lab

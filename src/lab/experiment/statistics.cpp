@@ -1,4 +1,4 @@
-#include "statistics.hpp"
+#include "rung/lab/statistics.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -6,7 +6,7 @@
 #include "rung/core/random.hpp"
 #include "rung/host/text.hpp"
 
-namespace rung::cli {
+namespace rung::lab {
 
 std::string Estimate::text(int decimals) const {
   return host::fixed(value, decimals) + " [" + host::fixed(low, decimals) + ", " +
@@ -39,4 +39,4 @@ Estimate ratio_of_means(const std::vector<double>& above, const std::vector<doub
           ratios[kResamples - 1 - kResamples / 40]};
 }
 
-}  // namespace rung::cli
+}  // namespace rung::lab

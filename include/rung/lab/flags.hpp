@@ -12,7 +12,7 @@
 #include "rung/core/settings.hpp"
 #include "rung/host/error.hpp"
 
-namespace rung::cli {
+namespace rung::lab {
 
 // Wrong usage, for exit status 2.
 class UsageError : public host::Error {
@@ -74,4 +74,4 @@ class Flags {
   std::vector<std::string> files_;
 };
 
-}  // namespace rung::cli
+}  // namespace rung::lab

@@ -8,7 +8,7 @@
 
 #include "rung/host/simulation.hpp"
 
-namespace rung::cli {
+namespace rung::lab {
 
 struct InstanceSet {
   std::string name;
@@ -32,4 +32,4 @@ const std::vector<Environment>& environments();
 // The bytes of the model file that ships for this environment and teacher, or none.
 std::string_view built_in_model(const std::string& environment, const std::string& teacher);
 
-}  // namespace rung::cli
+}  // namespace rung::lab

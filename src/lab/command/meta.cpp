@@ -1,16 +1,16 @@
 // The commands that make models: meta-train, collect and fit.
-#include "checkpointing.hpp"
+#include "../experiment/checkpointing.hpp"
 #include "commands.hpp"
-#include "experiment.hpp"
-#include "json.hpp"
+#include "rung/lab/experiment.hpp"
+#include "rung/lab/json.hpp"
 #include "rung/host/files.hpp"
 #include "rung/host/log_file.hpp"
 #include "rung/host/meta_training.hpp"
 #include "rung/host/text.hpp"
 #include "rung/host/thread_pool.hpp"
-#include "terminal.hpp"
+#include "rung/lab/terminal.hpp"
 
-namespace rung::cli {
+namespace rung::lab {
 namespace {
 
 constexpr std::uintmax_t kRoomForModel = 1 << 16;
@@ -178,4 +178,4 @@ void fit(Flags& flags) {
   print_model(stored, out, json, nullptr);
 }
 
-}  // namespace rung::cli
+}  // namespace rung::lab

@@ -1,4 +1,4 @@
-#include "experiment.hpp"
+#include "rung/lab/experiment.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -9,7 +9,7 @@
 #include "rung/host/text.hpp"
 #include "rung/math/moments.hpp"
 
-namespace rung::cli {
+namespace rung::lab {
 namespace {
 
 using host::quote;
@@ -275,4 +275,4 @@ std::uint32_t settings_checksum(const Problem& problem, const std::vector<NamedV
   return crc32({reinterpret_cast<const std::uint8_t*>(text.data()), static_cast<int>(text.size())});
 }
 
-}  // namespace rung::cli
+}  // namespace rung::lab

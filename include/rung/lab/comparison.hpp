@@ -1,10 +1,10 @@
 // The results of several teachers on the same seeds, and what is made from them.
 #pragma once
 
-#include "experiment.hpp"
-#include "statistics.hpp"
+#include "rung/lab/experiment.hpp"
+#include "rung/lab/statistics.hpp"
 
-namespace rung::cli {
+namespace rung::lab {
 
 // Curves are taken at this many equal parts of the budget.
 inline constexpr int kCurvePoints = 50;
@@ -51,4 +51,4 @@ struct Comparison {
   std::string curves_csv() const;
 };
 
-}  // namespace rung::cli
+}  // namespace rung::lab

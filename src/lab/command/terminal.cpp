@@ -1,4 +1,4 @@
-#include "terminal.hpp"
+#include "rung/lab/terminal.hpp"
 
 #include <unistd.h>
 
@@ -9,7 +9,7 @@
 
 #include "rung/host/error.hpp"
 
-namespace rung::cli {
+namespace rung::lab {
 namespace {
 
 std::atomic<bool> interrupt_seen{false};
@@ -56,4 +56,4 @@ void print(const std::string& text) {
 
 void remark(const std::string& sentence) { std::fprintf(stderr, "rung: %s\n", sentence.c_str()); }
 
-}  // namespace rung::cli
+}  // namespace rung::lab

@@ -1,9 +1,9 @@
 // A comparison as one self-contained page.
 #pragma once
 
-#include "comparison.hpp"
+#include "rung/lab/comparison.hpp"
 
-namespace rung::cli {
+namespace rung::lab {
 
 inline constexpr const char* kTableNote =
     "Means over paired seeds, with 95% intervals. An unsolved run counts as its whole budget.\n"
@@ -13,4 +13,4 @@ std::string report_page(const Comparison& comparison);
 // The share of lifetimes that are solved, over the budget, as SVG.
 std::string solved_chart(const Comparison& comparison);
 
-}  // namespace rung::cli
+}  // namespace rung::lab

@@ -1,8 +1,8 @@
-#include "json.hpp"
+#include "rung/lab/json.hpp"
 
 #include "rung/host/text.hpp"
 
-namespace rung::cli {
+namespace rung::lab {
 namespace {
 
 // The length of the character at the start of `text`, or 0 if it is not valid.
@@ -63,4 +63,4 @@ std::string json_run(const LifetimeResult& result) {
                       {"steps", to_string(result.steps)}});
 }
 
-}  // namespace rung::cli
+}  // namespace rung::lab
