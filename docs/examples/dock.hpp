@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "rung/rung.hpp"
+#include "rung/train/problem.hpp"
 
 // A wheeled robot must drive down an aisle, turn round and reverse into its dock. It is paid only
 // then, and touching a wall ends the episode. Lower tasks start nearer, and already turned.
@@ -35,3 +36,16 @@ struct Dock {
   float x = 0.0F, y = 0.0F, heading = 0.0F;
   int steps = 0;
 };
+
+// The tasks, the learner, what counts as solved, and how long a lifetime may take.
+inline rung::Problem dock_problem() {
+  rung::Problem problem;
+  problem.space = rung::TaskSpace::discrete(Dock::kTasks);
+  problem.target = Dock::kTasks - 1;
+  problem.shape.hidden = {32, 32};
+  problem.shape.rollout_episodes = 8;
+  problem.measure.every_episodes = 16;
+  problem.measure.solved_score = 0.8F;
+  problem.budget = {/*episodes=*/4000, /*steps=*/0, /*stop_when_solved=*/true};
+  return problem;
+}

@@ -6,18 +6,6 @@
 
 namespace {
 
-rung::Problem dock_problem() {
-  rung::Problem problem;
-  problem.space = rung::TaskSpace::discrete(Dock::kTasks);
-  problem.target = Dock::kTasks - 1;
-  problem.shape.hidden = {32, 32};
-  problem.shape.rollout_episodes = 8;
-  problem.measure.every_episodes = 16;
-  problem.measure.solved_score = 0.8F;
-  problem.budget = {/*episodes=*/4000, /*steps=*/0, /*stop_when_solved=*/true};
-  return problem;
-}
-
 void compare(const rung::Model& model, int seeds) {
   std::puts("seed,uniform,learnability,mmacl");
   const auto run_all = [&](int index) {

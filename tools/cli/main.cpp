@@ -1,5 +1,4 @@
-#include "rung/lab/environment.hpp"
-
+// The rung command: rung::lab::main with the built-in environments.
 #include "rung/envs/benchmarks.hpp"
 #include "rung/envs/cart_pole.hpp"
 #include "rung/envs/four_room.hpp"
@@ -7,69 +6,10 @@
 #include "rung/envs/pendulum.hpp"
 #include "rung/envs/point_mass.hpp"
 #include "rung/envs/recall.hpp"
+#include "rung/lab/command.hpp"
 
 namespace rung::lab {
 namespace {
-
-// Two separate draws of 100, the same in every run.
-InstanceSet drawn_set(const std::string& name, const TaskSpace& box, std::uint64_t seed) {
-  InstanceSet set{name, {}, {}};
-  Rng rng(seed);
-  for (std::vector<float>* contexts : {&set.train, &set.test}) {
-    for (int i = 0; i < 100; ++i) {
-      const Task task = box.random_task(rng);
-      contexts->insert(contexts->end(), task.context.begin(), task.context.begin() + box.dims);
-    }
-  }
-  return set;
-}
-
-Environment four_room() {
-  Environment entry{"fourroom", "the MM-ACL paper's grid world, with four tasks",
-                    four_room_problem(), host::simulator<FourRoom>()};
-  entry.teacher_settings["manual"] = {{"stage_tasks", {3, 1, 0}}, {"stage_episodes", {500, 800}}};
-  entry.meta_targets = {0, 0, 0, 0, 0, 0, 0, 1, 2, 3};
-  return entry;
-}
-
-Environment cart_pole() {
-  Environment entry{"cartpole",
-                    "CartPole with poles of many lengths",
-                    cart_pole_problem(),
-                    host::simulator<CartPole>(),
-                    {"half_length"}};
-  const std::vector<float> three(CartPole::kThreeLengths.begin(), CartPole::kThreeLengths.end());
-  const std::vector<float> wide(CartPole::kWideLengths.begin(), CartPole::kWideLengths.end());
-  entry.sets = {{"three", three, three}, {"wide", wide, wide}};
-  entry.teacher_settings["spdl"] = {{"value_threshold", {15}}};
-  entry.teacher_settings["adr"] = {{"start", {1}}};
-  return entry;
-}
-
-Environment point_mass() {
-  Environment entry{"pointmass",
-                    "a mass to steer through a gate",
-                    point_mass_problem(),
-                    host::simulator<PointMass>(),
-                    {"gate_centre", "gate_width", "friction"}};
-  entry.sets = {drawn_set("uniform", PointMass::kBounds.space(), 1),
-                drawn_set("hard", PointMass::kHardBounds.space(), 2)};
-  entry.teacher_settings["spdl"] = {{"value_threshold", {3.5F}}};
-  entry.teacher_settings["adr"] = {{"start", {0, 8, 2}}};
-  return entry;
-}
-
-Environment hypercube() {
-  Environment entry{"hypercube",
-                    "a scripted student over the unit square",
-                    hypercube_problem(),
-                    [](const Problem& /*problem*/, std::uint64_t /*seed*/) {
-                      return std::make_shared<Hypercube>();
-                    },
-                    {"x", "y"}};
-  entry.teacher_settings["adr"] = {{"start", {0, 0}}};
-  return entry;
-}
 
 constexpr unsigned char kFourRoomMmAcl[] = {
 #include "fourroom-mmacl.inc"
@@ -83,24 +23,72 @@ std::string_view bytes_of(const unsigned char (&file)[Size]) {
   return {reinterpret_cast<const char*>(file), Size};
 }
 
-}  // namespace
+Environment four_room() {
+  Environment entry = environment<FourRoom>("fourroom", four_room_problem());
+  entry.summary = "the MM-ACL paper's grid world, with four tasks";
+  entry.teacher_settings["manual"] = {
+      {"stage_tasks", {3, 1, 0}}, {"promotion_success_rate", {0}}, {"stage_episodes", {500, 800}}};
+  entry.models = {{"mmacl", bytes_of(kFourRoomMmAcl)},
+                  {"mmacl-paper", bytes_of(kFourRoomMmAclPaper)}};
+  entry.meta_targets = {0, 0, 0, 0, 0, 0, 0, 1, 2, 3};
+  return entry;
+}
 
-const std::vector<Environment>& environments() {
-  static const std::vector<Environment> all{
-      four_room(),
-      cart_pole(),
-      point_mass(),
-      {"pendulum", "Pendulum, with one task", pendulum_problem(), host::simulator<Pendulum>()},
-      hypercube(),
-      {"recall", "a cue to remember, for policies with an LSTM", recall_problem(),
-       host::simulator<Recall>()},
+Environment cart_pole() {
+  Environment entry = environment<CartPole>("cartpole", cart_pole_problem());
+  entry.summary = "CartPole with poles of many lengths";
+  entry.dimension_names = {"half_length"};
+  entry.sets = {{"three", {CartPole::kThreeLengths.begin(), CartPole::kThreeLengths.end()}},
+                {"wide", {CartPole::kWideLengths.begin(), CartPole::kWideLengths.end()}}};
+  entry.teacher_settings["spdl"] = {{"value_threshold", {15}}};
+  entry.teacher_settings["adr"] = {{"start", {1}}};
+  return entry;
+}
+
+Environment point_mass() {
+  Environment entry = environment<PointMass>("pointmass", point_mass_problem());
+  entry.summary = "a mass to steer through a gate";
+  entry.dimension_names = {"gate_centre", "gate_width", "friction"};
+  entry.sets = {drawn_set("uniform", PointMass::kBounds.space(), 100, 1),
+                drawn_set("hard", PointMass::kHardBounds.space(), 100, 2)};
+  entry.targets["hard"] = Task::at(PointMass::kHardTarget);
+  entry.teacher_settings["spdl"] = {{"value_threshold", {3.5F}}};
+  entry.teacher_settings["adr"] = {{"start", {0, 8, 2}}};
+  return entry;
+}
+
+Environment pendulum() {
+  Environment entry = environment<Pendulum>("pendulum", pendulum_problem());
+  entry.summary = "Pendulum, with one task";
+  entry.presets["speed-workload"] = speed_workload_problem();
+  entry.default_teacher = "target";
+  return entry;
+}
+
+Environment hypercube() {
+  const auto student = [](const Problem& /*problem*/, std::uint64_t /*seed*/) {
+    return std::make_shared<Hypercube>();
   };
-  return all;
+  Environment entry = environment("hypercube", {hypercube_problem(), student});
+  entry.summary = "a scripted student over the unit square";
+  entry.dimension_names = {"x", "y"};
+  entry.teacher_settings["adr"] = {{"start", {0, 0}}};
+  return entry;
 }
 
-std::string_view built_in_model(const std::string& environment, const std::string& teacher) {
-  if (environment != "fourroom") return {};
-  return teacher == "mmacl" ? bytes_of(kFourRoomMmAcl) : bytes_of(kFourRoomMmAclPaper);
+Environment recall() {
+  Environment entry = environment<Recall>("recall", recall_problem());
+  entry.summary = "a cue to remember, for policies with an LSTM";
+  return entry;
 }
 
+std::vector<Environment> built_in_environments() {
+  return {four_room(), cart_pole(), point_mass(), pendulum(), hypercube(), recall()};
+}
+
+}  // namespace
 }  // namespace rung::lab
+
+int main(int argc, char** argv) {
+  return rung::lab::main(argc, argv, rung::lab::built_in_environments());
+}

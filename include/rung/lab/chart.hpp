@@ -1,17 +1,17 @@
-// Line charts with interval bands, as SVG.
+// Pictures as SVG: line charts with interval bands, and heat maps.
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "rung/lab/statistics.hpp"
+#include "rung/lab/timeline.hpp"
 
 namespace rung::lab {
 
 struct Series {
   std::string name;
-  std::vector<Estimate> points;  // At equal steps, the last at the chart's right edge.
+  std::vector<Estimate> points;  // A point that is NaN is left out.
+  Values places{};  // On the x axis. By default at equal steps, the last at the right edge.
 };
 
 struct Chart {
@@ -20,11 +20,24 @@ struct Chart {
   double x_end = 1.0;
   bool shares = false;  // The values lie in [0, 1], and are shown as percentages.
   std::vector<Series> series{};
+  bool log_x = false;  // The x axis then starts at the power of ten below the first place.
 
   std::string svg() const;
 };
 
-// Text as text, in HTML or SVG.
-std::string escape_markup(std::string_view text);
+// Time runs to the right, and the bands of one axis run upwards.
+struct HeatChart {
+  std::string title;
+  std::string x_label;
+  double x_end = 1.0;
+  TaskAxis axis{};
+  // For each point in time and each band, from 0 (light) to 1 (dark). NaN is left blank.
+  std::vector<Values> shades{};
+
+  std::string svg() const;
+};
+
+// The shades from 0 to 1, between two labels.
+std::string shade_key(const std::string& lightest, const std::string& darkest);
 
 }  // namespace rung::lab

@@ -1,54 +1,62 @@
-// The results of several teachers on the same seeds, and what is made from them.
+// Several teachers on the same seeds.
+//
+//   const rung::lab::Comparison comparison = rung::lab::compare(experiment, {/*seeds=*/32});
+//   std::fputs(comparison.table().text().c_str(), stdout);
 #pragma once
 
 #include "rung/lab/experiment.hpp"
-#include "rung/lab/statistics.hpp"
+#include "rung/lab/table.hpp"
+#include "rung/lab/timeline.hpp"
 
 namespace rung::lab {
 
-// Curves are taken at this many equal parts of the budget.
-inline constexpr int kCurvePoints = 50;
+// One teacher's lifetimes, in the order of their seeds.
+struct TeacherRuns {
+  std::string label;
+  std::vector<LifetimeResult> results{};
+  // If they were traced: each one's curves, and for each axis the sum of their heat maps.
+  std::vector<Curves> curves{};
+  std::vector<HeatMap> maps{};
 
-struct Trace {
-  LifetimeResult result;
-  // For each curve, its value at each point.
-  std::vector<std::vector<double>> curves;
+  // One field of every result: runs.values(&LifetimeResult::steps_to_solve).
+  template <class Number>
+  Values values(Number LifetimeResult::*field, double scale = 1.0) const {
+    Values all;
+    for (const LifetimeResult& result : results)
+      all.push_back(scale * static_cast<double>(result.*field));
+    return all;
+  }
+  // "15/16"
+  std::string solved() const;
+  // The mean over the lifetimes at each point in time. It is NaN where none has a value.
+  std::vector<Estimate> curve(const std::string& name) const;
+  void add_trace(Curves lifetime_curves, const std::vector<HeatMap>& lifetime_maps);
 };
-
-// The curves of one problem, in order: the score; whether it is solved; the share of each band of
-// tasks in the episodes since the last point; and, for a few discrete tasks, the return on each.
-struct CurveLayout {
-  static constexpr int kScore = 0;
-  static constexpr int kSolved = 1;
-  static constexpr int kFirstShare = 2;
-
-  CurveLayout(const Environment& environment, const Problem& problem);
-
-  int first_return() const { return kFirstShare + static_cast<int>(bands.size()); }
-  int count() const { return first_return() + (has_returns ? static_cast<int>(bands.size()) : 0); }
-  std::string name(int curve) const;
-  int band_of(const Task& task) const;
-
-  TaskSpace space;  // With the environment's own bounds.
-  std::vector<std::string> bands;
-  bool has_returns = false;
-  std::string unit;  // Of the budget.
-  double budget = 0.0;
-};
-
-Trace run_trace(const Environment& environment, const Entrant& entrant, std::uint64_t seed,
-                const CurveLayout* curves);
 
 struct Comparison {
   std::string heading;
-  CurveLayout layout;
-  std::vector<std::string> teachers;
-  std::vector<std::vector<Trace>> traces;  // By teacher, then by seed.
+  Timeline timeline;
+  std::vector<TeacherRuns> teachers{};
+  std::string note{};  // How to read the table.
 
-  std::vector<Estimate> curve(int teacher, int index) const;
-  // The column names, then a row for each teacher.
-  std::vector<std::vector<std::string>> table() const;
-  std::string curves_csv() const;
+  // Speed-ups are over the first teacher, and paired where two have the same seeds.
+  Table table() const;
+  // A row for each teacher and seed.
+  Table runs_table() const;
+  // A row for each teacher, curve and point in time.
+  Table curves_table() const;
+  // {"teachers": {"NAME": [run, ...]}}
+  std::string json() const;
 };
+
+struct CompareOptions {
+  int seeds = 16;
+  std::uint64_t first_seed = 1;
+  int threads = 0;      // 0 takes all cores. No result depends on it.
+  bool traced = false;  // Keep what a report needs, which takes more evaluations.
+  std::function<void(double share_done)> on_progress{};  // From any thread, but one at a time.
+};
+
+Comparison compare(const Experiment& experiment, const CompareOptions& options = {});
 
 }  // namespace rung::lab

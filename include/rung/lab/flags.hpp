@@ -9,36 +9,13 @@
 #include <string>
 #include <vector>
 
-#include "rung/core/settings.hpp"
-#include "rung/host/error.hpp"
+#include "rung/lab/experiment.hpp"
+#include "rung/lab/settings.hpp"
 
 namespace rung::lab {
 
-// Wrong usage, for exit status 2.
-class UsageError : public host::Error {
- public:
-  using host::Error::Error;
-};
-
-// The settings of a config, with their values.
-struct Settings final : SettingList {
-  void add(const Setting& setting, const Numbers& value) override {
-    entries.emplace_back(setting, value);
-  }
-  std::vector<std::pair<Setting, Numbers>> entries;
-
-  template <class Config>
-  static Settings of(const Config& config) {
-    Settings list;
-    list.add_all(config);
-    return list;
-  }
-};
-
 // "learning_rate" as "--learning-rate".
 std::string flag_name(std::string name);
-// "; did you mean X?" for the nearest of `known`, or nothing if none is near.
-std::string suggestion(const std::string& given, const std::set<std::string>& known);
 
 // Numbers with commas or slashes between them. `what` names them in messages.
 Numbers parse_numbers(const std::string& text, const std::string& what);
@@ -73,5 +50,15 @@ class Flags {
   std::set<std::string> asked_;
   std::vector<std::string> files_;
 };
+
+// A task as --target gives it: a name, a number or a context. `flag` is for messages.
+Task parse_task(const std::string& text, const std::string& flag, const Environment& environment);
+// The flags that change a problem, without --model and --stop-when-solved.
+Changes read_changes(Flags& flags, const Environment& environment);
+// Each of `teachers` is a name, perhaps with settings: "bandit:estimate=window". A setting that is
+// a flag goes to every teacher that has it.
+std::vector<Entrant> read_entrants(Flags& flags, const Environment& environment,
+                                   const std::vector<std::string>& teachers);
+int read_threads(Flags& flags);
 
 }  // namespace rung::lab

@@ -15,7 +15,7 @@ using JsonMembers = std::vector<std::pair<std::string, std::string>>;
 
 std::string json_text(std::string_view text);
 std::string json_object(const JsonMembers& members);
-std::string json_run(const LifetimeResult& result);
+JsonMembers run_members(const LifetimeResult& result);
 
 // The text with each byte that is not part of valid UTF-8 replaced by '?'.
 std::string valid_utf8(std::string_view text);

@@ -1,34 +1,22 @@
-// What a long command shows on, and hears from, its terminal.
+// What a command shows on, and hears from, its terminal.
 #pragma once
 
-#include <chrono>
 #include <string>
+
+#include "rung/lab/training.hpp"
 
 namespace rung::lab {
 
-// A bar with the time left, on standard error if that is a terminal.
-class ProgressBar {
- public:
-  explicit ProgressBar(std::string label);
-  ProgressBar(const ProgressBar&) = delete;
-  ProgressBar& operator=(const ProgressBar&) = delete;
-  ~ProgressBar();
+// `program` starts each remark.
+void start_terminal(const std::string& program);
 
-  void show(double fraction);
-
- private:
-  using Clock = std::chrono::steady_clock;
-  std::string label_;
-  bool visible_;
-  double first_fraction_ = -1.0;  // Above 0 in a resumed run.
-  Clock::time_point started_ = Clock::now();
-  Clock::time_point shown_ = Clock::now();
-};
-
-// From now on, Ctrl-C or a request to terminate only sets interrupted().
+// Draws a bar with the time left, on standard error if that is a terminal. The next print() or
+// remark() removes it. It stops the run after an interrupt that was caught.
+Progress progress_bar(const std::string& label);
+// From now on, Ctrl-C or a request to terminate only stops a run through its progress bar.
 void catch_interrupts();
-bool interrupted();
 
+// Results go to standard output.
 void print(const std::string& text);
 // On standard error.
 void remark(const std::string& sentence);

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
-#include <utility>
 
+#include "../experiment/names.hpp"
 #include "rung/host/text.hpp"
 
 namespace rung::lab {
@@ -19,34 +18,11 @@ const std::set<std::string>& toggles() {
 
 bool is_flag(const std::string& argument) { return argument.rfind("--", 0) == 0; }
 
-std::size_t edit_distance(const std::string& from, const std::string& to) {
-  std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t i = 1; i < row.size(); ++i) {
-      diagonal = std::exchange(
-          row[i], std::min({row[i] + 1, row[i - 1] + 1, diagonal + (letter == to[i - 1] ? 0 : 1)}));
-    }
-  }
-  return row.back();
-}
-
 }  // namespace
 
 std::string flag_name(std::string name) {
   std::replace(name.begin(), name.end(), '_', '-');
   return "--" + name;
-}
-
-std::string suggestion(const std::string& given, const std::set<std::string>& known) {
-  const auto nearest =
-      std::min_element(known.begin(), known.end(), [&](const std::string& a, const std::string& b) {
-        return edit_distance(given, a) < edit_distance(given, b);
-      });
-  const bool near =
-      nearest != known.end() && edit_distance(given, *nearest) <= 1 + given.size() / 4;
-  return near ? "; did you mean " + *nearest + "?" : "";
 }
 
 Numbers parse_numbers(const std::string& text, const std::string& what) {

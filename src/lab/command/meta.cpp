@@ -1,13 +1,13 @@
 // The commands that make models: meta-train, collect and fit.
 #include "../experiment/checkpointing.hpp"
 #include "commands.hpp"
-#include "rung/lab/experiment.hpp"
-#include "rung/lab/json.hpp"
 #include "rung/host/files.hpp"
 #include "rung/host/log_file.hpp"
 #include "rung/host/meta_training.hpp"
 #include "rung/host/text.hpp"
 #include "rung/host/thread_pool.hpp"
+#include "rung/lab/experiment.hpp"
+#include "rung/lab/json.hpp"
 #include "rung/lab/terminal.hpp"
 
 namespace rung::lab {
@@ -28,18 +28,21 @@ MetaConfig read_method(Flags& flags) {
 
 // The lifetimes that the flags describe.
 struct Lifetimes {
+  const Environment& environment;
   MetaConfig config;
   Experiment experiment;
   Problem problem;
 
-  explicit Lifetimes(Flags& flags)
-      : config(read_method(flags)),
-        experiment(flags, {teacher_name(config.method)}),
-        problem(experiment.problem(kAnySpace)) {
-    config.targets = experiment.environment().meta_targets;
+  Lifetimes(Flags& flags, const Environments& environments)
+      : environment(read_environment(flags, environments)),
+        config(read_method(flags)),
+        experiment(environment, {}, read_changes(flags, environment)),
+        problem(experiment.setup(0).problem) {
+    config.targets = environment.meta_targets;
     flags.apply(config);
-    if (experiment.target_given()) config.target = problem.target;
-    config.without_target = config.method == Method::mmacl && !experiment.measures_target();
+    if (experiment.changes().target) config.target = problem.target;
+    config.without_target =
+        config.method == Method::mmacl && !problem.test_contexts.empty() && !config.target;
   }
 };
 
@@ -66,8 +69,8 @@ void print_model(const host::Stored& stored, const std::string& path, bool json,
 
 }  // namespace
 
-void meta_train(Flags& flags) {
-  Lifetimes lifetimes(flags);
+void meta_train_command(Flags& flags, const Environments& environments) {
+  Lifetimes lifetimes(flags, environments);
   MetaConfig& config = lifetimes.config;
   config.seed = flags.count("seed", 0, 1000000).value_or(1);
   const std::string out = flags.required("out");
@@ -77,10 +80,10 @@ void meta_train(Flags& flags) {
     options.held_out_lifetimes = static_cast<int>(
         flags.count("held_out", 0, 10000).value_or(std::min(20, config.lifetimes)));
   }
-  Checkpointing checkpointing(flags);
+  const CheckpointOptions checkpoint_options = read_checkpoint(flags);
   const bool json = flags.toggle("json");
   flags.finish();
-  require_distinct({out, flags.text("checkpoint")}, lifetimes.experiment.files_read());
+  require_distinct({out, checkpoint_options.path}, files_read(lifetimes.experiment));
   host::check_writable(out, kRoomForModel);
 
   std::vector<NamedValue> settings{{"budget",
@@ -96,30 +99,25 @@ void meta_train(Flags& flags) {
   identity.teacher = host::to_name(teacher_name(config.method));
   identity.seed = config.seed;
   identity.settings = settings_checksum(lifetimes.problem, settings);
-  checkpointing.open(identity);
+  const Checkpointing checkpointing(checkpoint_options, identity);
+  if (checkpointing.enabled()) catch_interrupts();
   options.resume = checkpointing.resumed();
   options.save_every_seconds = checkpointing.interval_seconds();
   if (checkpointing.enabled())
     options.save = [&](host::Stored& checkpoint) { checkpointing.save(checkpoint); };
 
-  host::MetaResult result;
-  {
-    ProgressBar bar("meta-training");
-    options.on_progress = [&](int done) {
-      bar.show(static_cast<double>(done) / config.lifetimes);
-      return !interrupted();
-    };
-    result = host::meta_train(lifetimes.experiment.environment().simulator, lifetimes.problem,
-                              config, options);
-  }
+  const Progress bar = progress_bar("meta-training");
+  options.on_progress = [&](int done) { return bar(static_cast<double>(done) / config.lifetimes); };
+  host::MetaResult result =
+      host::meta_train(lifetimes.environment.simulator, lifetimes.problem, config, options);
   if (!result.complete) checkpointing.fail_as_interrupted();
   result.stored.environment = identity.environment;
   host::write_stored(out, result.stored);
   print_model(result.stored, out, json, options.held_out_lifetimes > 0 ? &result : nullptr);
 }
 
-void collect(Flags& flags) {
-  Lifetimes lifetimes(flags);
+void collect_command(Flags& flags, const Environments& environments) {
+  Lifetimes lifetimes(flags, environments);
   MetaConfig& config = lifetimes.config;
   const TaskSpace& space = lifetimes.problem.space;
   // Above the seeds that comparisons start from, so that those stay held out.
@@ -131,15 +129,18 @@ void collect(Flags& flags) {
   flags.finish();
 
   const host::HeapMetaTrainer untrained(config, space);
-  const Model& model = model_path
-                           ? lifetimes.experiment.model(teacher_name(config.method), model_path)
-                           : untrained.model();
+  Changes changes = lifetimes.experiment.changes();
+  changes.model = model_path.value_or("");
+  std::optional<Experiment> taught;
+  if (model_path)
+    taught = Experiment(lifetimes.environment, {{teacher_name(config.method)}}, changes);
+  const Model& model = taught ? *taught->plan(0, 0).teacher.model : untrained.model();
   if (!model_path) config.exploration = 1.0F;
   if (config.method == Method::mmacl_paper) config.hold_updates = model.shape.period;
-  require_distinct({out}, lifetimes.experiment.files_read());
+  require_distinct({out}, files_read(lifetimes.experiment));
   host::GrowingFile log(out);
   {
-    ProgressBar bar("collecting");
+    const Progress bar = progress_bar("collecting");
     pool.in_order(
         config.lifetimes,
         [&](int index) {
@@ -154,7 +155,7 @@ void collect(Flags& flags) {
         },
         [&](int index, const std::string& rows) {
           log.append(rows);
-          bar.show((index + 1.0) / config.lifetimes);
+          bar((index + 1.0) / config.lifetimes);
         });
   }
   const std::string count = std::to_string(config.lifetimes);
@@ -162,7 +163,7 @@ void collect(Flags& flags) {
              : "Wrote " + count + " lifetimes to " + out + ".\n");
 }
 
-void fit(Flags& flags) {
+void fit_command(Flags& flags, const Environments& /*environments*/) {
   MetaConfig config = read_method(flags);
   config.replay_megabytes = 128;
   flags.apply(config);

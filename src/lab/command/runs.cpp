@@ -1,99 +1,86 @@
-#include "../experiment/checkpointing.hpp"
+// The commands that train learners: train and compare.
 #include "commands.hpp"
-#include "rung/lab/comparison.hpp"
-#include "rung/lab/json.hpp"
-#include "rung/lab/report.hpp"
 #include "rung/host/files.hpp"
 #include "rung/host/text.hpp"
-#include "rung/host/thread_pool.hpp"
+#include "rung/lab/json.hpp"
+#include "rung/lab/report.hpp"
 #include "rung/lab/terminal.hpp"
 
 namespace rung::lab {
 namespace {
 
-std::string as_json(const Comparison& comparison) {
-  JsonMembers teachers;
-  for (std::size_t teacher = 0; teacher < comparison.teachers.size(); ++teacher) {
-    std::vector<std::string> runs;
-    for (const Trace& trace : comparison.traces[teacher]) runs.push_back(json_run(trace.result));
-    teachers.emplace_back(comparison.teachers[teacher], "[" + host::join(runs, ", ") + "]");
+Experiment read_experiment(Flags& flags, const Environment& environment,
+                           const std::vector<std::string>& teachers) {
+  Changes changes = read_changes(flags, environment);
+  changes.stop_when_solved = flags.toggle("stop_when_solved");
+  std::vector<Entrant> entrants = read_entrants(flags, environment, teachers);
+  for (const Entrant& entrant : entrants) {
+    if (takes_model(*environment.find_teacher(entrant.teacher)))
+      changes.model = flags.text("model").value_or("");
   }
-  return json_object({{"teachers", json_object(teachers)}}) + "\n";
+  return {environment, std::move(entrants), std::move(changes)};
 }
 
-std::string as_text(const Comparison& comparison) {
-  const auto rows = comparison.table();
-  std::vector<std::size_t> widths(rows[0].size());
-  for (const auto& row : rows) {
-    for (std::size_t column = 0; column < row.size(); ++column)
-      widths[column] = std::max(widths[column], row[column].size());
-  }
-  std::string text = comparison.heading + "\n\n";
-  for (auto row : rows) {
-    for (std::size_t column = 0; column + 1 < row.size(); ++column)
-      row[column].resize(widths[column], ' ');
-    text += host::join(row, "  ") + "\n";
-  }
-  return text + "\n" + kTableNote + "\n";
+std::string summary(const LifetimeResult& result, const std::string& measured) {
+  const auto cost = [](std::uint64_t episodes, std::uint64_t steps) {
+    return std::to_string(episodes) + " episodes and " + std::to_string(steps) + " steps";
+  };
+  return (result.solved ? "Solved after " + cost(result.episodes_to_solve, result.steps_to_solve)
+                        : "Not solved") +
+         ".\nScore on " + measured + " after " + cost(result.episodes, result.steps) + ": " +
+         host::fixed(result.final_score, 3) + "\n";
 }
 
 }  // namespace
 
-void compare(Flags& flags) {
-  const std::vector<std::string> teachers = host::split(flags.required("teachers"), ",");
-  Experiment experiment(flags, teachers);
-  const bool stop_when_solved = flags.toggle("stop_when_solved");
-  std::vector<Entrant> entrants;
-  for (const std::string& teacher : teachers) {
-    if (std::count(teachers.begin(), teachers.end(), teacher) > 1)
-      throw UsageError(host::quote(teacher) + " is listed twice");
-    entrants.push_back(experiment.entrant(flags, teacher));
-    entrants.back().problem.budget.stop_when_solved = stop_when_solved;
-  }
-  const auto seeds = static_cast<int>(flags.count("seeds", 1, 100000).value_or(16));
-  const std::uint64_t first_seed = flags.count("first_seed", 0, kLargestSeed - seeds).value_or(1);
-  const auto report = flags.text("report");
-  const auto plot = flags.text("plot");
-  const auto curves = flags.text("curves");
+void train_command(Flags& flags, const Environments& environments) {
+  const Environment& environment = read_environment(flags, environments);
+  const Experiment experiment = read_experiment(
+      flags, environment, {flags.text("teacher").value_or(environment.default_teacher)});
+  TrainOptions options;
+  options.seed = flags.count("seed", 0, kLargestSeed).value_or(options.seed);
+  options.log = flags.text("log").value_or("");
+  options.checkpoint = read_checkpoint(flags);
   const bool json = flags.toggle("json");
-  host::ThreadPool pool(read_threads(flags));
+  read_threads(flags);  // One lifetime takes one.
   flags.finish();
-  if (stop_when_solved && (report || curves))
-    throw UsageError("learning curves need whole lifetimes, so leave out --stop-when-solved");
-  require_distinct({report, plot, curves}, experiment.files_read());
-  for (const auto& path : {report, plot, curves}) {
-    if (path) host::check_writable(*path);
+  require_distinct({options.log, options.checkpoint.path}, files_read(experiment));
+
+  if (!options.checkpoint.path.empty()) catch_interrupts();
+  options.on_progress = progress_bar("training");
+  const LifetimeResult result = train(experiment, options);
+  print(json ? json_object(run_members(result)) + "\n" : summary(result, experiment.measured()));
+}
+
+void compare_command(Flags& flags, const Environments& environments) {
+  const Environment& environment = read_environment(flags, environments);
+  const Experiment experiment =
+      read_experiment(flags, environment, host::split(flags.required("teachers"), ","));
+  CompareOptions options;
+  options.seeds = static_cast<int>(flags.count("seeds", 1, 100000).value_or(options.seeds));
+  options.first_seed =
+      flags.count("first_seed", 0, kLargestSeed - options.seeds).value_or(options.first_seed);
+  options.threads = read_threads(flags);
+  const std::string report = flags.text("report").value_or("");
+  const std::string plot = flags.text("plot").value_or("");
+  const std::string curves = flags.text("curves").value_or("");
+  const bool json = flags.toggle("json");
+  flags.finish();
+  require_distinct({report, plot, curves}, files_read(experiment));
+  for (const std::string& path : {report, plot, curves}) {
+    if (path.empty()) continue;
+    host::check_writable(path);
+    options.traced = true;
   }
 
-  const Environment& environment = experiment.environment();
-  Comparison comparison{"", CurveLayout(environment, entrants[0].problem), teachers,
-                        std::vector<std::vector<Trace>>(teachers.size())};
-  comparison.heading =
-      environment.name + ", measured on " + experiment.measured() + ": seeds " +
-      std::to_string(first_seed) + " to " + std::to_string(first_seed + seeds - 1) + ", " +
-      (stop_when_solved ? "up to " : "") + host::fixed(comparison.layout.budget, 0) + " " +
-      comparison.layout.unit + " each";
-  // A teacher that cannot run fails now, not after the others have.
-  for (const Entrant& entrant : entrants)
-    host::Run(environment.simulator, entrant.problem, entrant.choice, first_seed).teacher();
-  {
-    ProgressBar bar("comparing");
-    const auto count = static_cast<int>(entrants.size());
-    const CurveLayout* layout = report || plot || curves ? &comparison.layout : nullptr;
-    pool.in_order(
-        seeds * count,
-        [&](int job) {
-          return run_trace(environment, entrants[job % count], first_seed + job / count, layout);
-        },
-        [&](int job, Trace& trace) {
-          comparison.traces[job % count].push_back(std::move(trace));
-          bar.show((job + 1.0) / (seeds * count));
-        });
-  }
-  print(json ? as_json(comparison) : as_text(comparison));
-  if (report) host::replace_file(*report, report_page(comparison));
-  if (plot) host::replace_file(*plot, solved_chart(comparison));
-  if (curves) host::replace_file(*curves, comparison.curves_csv());
+  options.on_progress = progress_bar("comparing");
+  const Comparison comparison = compare(experiment, options);
+  print(json ? comparison.json()
+             : comparison.heading + "\n\n" + comparison.table().text() + "\n" + comparison.note +
+                   "\n");
+  if (!report.empty()) host::replace_file(report, report_page(comparison));
+  if (!plot.empty()) host::replace_file(plot, solved_chart(comparison));
+  if (!curves.empty()) host::replace_file(curves, comparison.curves_table().csv());
 }
 
 }  // namespace rung::lab

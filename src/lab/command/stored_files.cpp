@@ -1,10 +1,9 @@
 // The commands that read a model or a checkpoint: export and inspect.
-#include "../experiment/checkpointing.hpp"
 #include "commands.hpp"
-#include "rung/lab/json.hpp"
 #include "rung/host/export.hpp"
 #include "rung/host/files.hpp"
 #include "rung/host/text.hpp"
+#include "rung/lab/json.hpp"
 #include "rung/lab/terminal.hpp"
 
 namespace rung::lab {
@@ -55,7 +54,7 @@ JsonMembers contents(const host::Stored& stored) {
 
 }  // namespace
 
-void export_file(Flags& flags) {
+void export_command(Flags& flags, const Environments& /*environments*/) {
   const std::string out = flags.required("out");
   const auto given_name = flags.text("name");
   const bool json = flags.toggle("json");
@@ -69,7 +68,7 @@ void export_file(Flags& flags) {
              : "Wrote " + out + ": " + name + ", with " + weights + " weights.\n");
 }
 
-void inspect(Flags& flags) {
+void inspect_command(Flags& flags, const Environments& /*environments*/) {
   const bool json = flags.toggle("json");
   flags.finish(1, 1);
   const JsonMembers members = contents(host::read_stored(flags.files()[0]));

@@ -4,56 +4,90 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <csignal>
 #include <cstdio>
-
-#include "rung/host/error.hpp"
+#include <utility>
 
 namespace rung::lab {
 namespace {
 
 std::atomic<bool> interrupt_seen{false};
 
+struct Terminal {
+  std::string program = "rung";
+  bool bar_shown = false;
+};
+
+Terminal& terminal() {
+  static Terminal state;
+  return state;
+}
+
 void on_interrupt(int /*number*/) { interrupt_seen = true; }
+
+void remove_bar() {
+  if (std::exchange(terminal().bar_shown, false)) std::fputs("\r\033[K", stderr);
+}
+
+class ProgressBar {
+ public:
+  explicit ProgressBar(std::string label) : label_(std::move(label)) {}
+
+  bool operator()(double share) {
+    if (visible_) show(std::min(share, 1.0));
+    return !interrupt_seen;
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void show(double share) {
+    const Clock::time_point now = Clock::now();
+    if (first_share_ < 0.0) {
+      first_share_ = share;
+      started_ = now;
+    }
+    if (now - shown_ < std::chrono::milliseconds(100) || share <= first_share_) return;
+    shown_ = now;
+    const double seconds = std::chrono::duration<double>(now - started_).count();
+    const auto left = static_cast<long>(seconds * (1.0 - share) / (share - first_share_));
+    const std::string filled(static_cast<std::size_t>(30.0 * share), '#');
+    std::fprintf(stderr, "\r\033[K%s [%-30s] %3.0f%%  %ld:%02ld left", label_.c_str(),
+                 filled.c_str(), 100.0 * share, left / 60, left % 60);
+    terminal().bar_shown = true;
+  }
+
+  std::string label_;
+  bool visible_ = isatty(STDERR_FILENO) != 0;
+  double first_share_ = -1.0;  // Above 0 in a resumed run.
+  Clock::time_point started_ = Clock::now();
+  Clock::time_point shown_ = Clock::now();
+};
 
 }  // namespace
 
-ProgressBar::ProgressBar(std::string label)
-    : label_(std::move(label)), visible_(isatty(STDERR_FILENO) != 0) {}
-
-ProgressBar::~ProgressBar() {
-  if (visible_) std::fputs("\r\033[K", stderr);
+void start_terminal(const std::string& program) {
+  terminal() = {program};
+  interrupt_seen = false;
 }
 
-void ProgressBar::show(double fraction) {
-  if (!visible_) return;
-  const Clock::time_point now = Clock::now();
-  if (first_fraction_ < 0.0) {
-    first_fraction_ = fraction;
-    started_ = now;
-  }
-  if (now - shown_ < std::chrono::milliseconds(100) || fraction <= first_fraction_) return;
-  shown_ = now;
-  fraction = std::min(fraction, 1.0);
-  const double seconds = std::chrono::duration<double>(now - started_).count();
-  const auto left = static_cast<long>(seconds * (1.0 - fraction) / (fraction - first_fraction_));
-  const std::string filled(static_cast<std::size_t>(30.0 * fraction), '#');
-  std::fprintf(stderr, "\r\033[K%s [%-30s] %3.0f%%  %ld:%02ld left", label_.c_str(), filled.c_str(),
-               100.0 * fraction, left / 60, left % 60);
-}
+Progress progress_bar(const std::string& label) { return ProgressBar(label); }
 
 void catch_interrupts() {
   std::signal(SIGINT, on_interrupt);
   std::signal(SIGTERM, on_interrupt);
 }
 
-bool interrupted() { return interrupt_seen; }
-
 void print(const std::string& text) {
+  remove_bar();
   if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
     throw host::Error("cannot write to standard output");
 }
 
-void remark(const std::string& sentence) { std::fprintf(stderr, "rung: %s\n", sentence.c_str()); }
+void remark(const std::string& sentence) {
+  remove_bar();
+  std::fprintf(stderr, "%s: %s\n", terminal().program.c_str(), sentence.c_str());
+}
 
 }  // namespace rung::lab

@@ -1,22 +1,19 @@
-// --checkpoint and --resume, for train and meta-train alike.
+// The checkpoint file of a training or a meta-training.
 #pragma once
 
-#include "rung/lab/flags.hpp"
-#include "rung/host/stored.hpp"
+#include "rung/lab/training.hpp"
 
 namespace rung::lab {
 
 class Checkpointing {
  public:
-  explicit Checkpointing(Flags& flags);
-
   // Checks the file before any work. `identity` has the kind, names, seed and settings that
   // each saved file gets, and that a resumed one must have.
-  void open(const host::Stored& identity);
+  Checkpointing(CheckpointOptions options, host::Stored identity);
 
-  bool enabled() const { return path_.has_value(); }
-  const std::string& path() const { return *path_; }
-  double interval_seconds() const { return interval_seconds_; }
+  bool enabled() const { return !options_.path.empty(); }
+  const std::string& path() const { return options_.path; }
+  double interval_seconds() const { return options_.every_seconds; }
   // Null unless resuming.
   const host::Stored* resumed() const { return resumed_ ? &*resumed_ : nullptr; }
 
@@ -24,15 +21,12 @@ class Checkpointing {
   [[noreturn]] void fail_as_interrupted() const;
 
  private:
-  std::optional<std::string> path_;
-  bool resume_;
-  double interval_seconds_;
+  CheckpointOptions options_;
   host::Stored identity_;
   std::optional<host::Stored> resumed_;
 };
 
-// Refuses to write a result over one of the command's other files.
-void require_distinct(const std::vector<std::optional<std::string>>& outputs,
-                      const std::vector<std::optional<std::string>>& inputs = {});
+// Of all that a resumed run must share with the saved one.
+std::uint32_t settings_checksum(const Problem& problem, const std::vector<NamedValue>& settings);
 
 }  // namespace rung::lab

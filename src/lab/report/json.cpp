@@ -52,15 +52,15 @@ std::string json_object(const JsonMembers& members) {
   return "{" + host::join(parts, ", ") + "}";
 }
 
-std::string json_run(const LifetimeResult& result) {
+JsonMembers run_members(const LifetimeResult& result) {
   using std::to_string;
-  return json_object({{"seed", to_string(result.seed)},
-                      {"solved", result.solved ? "true" : "false"},
-                      {"episodes_to_solve", to_string(result.episodes_to_solve)},
-                      {"steps_to_solve", to_string(result.steps_to_solve)},
-                      {"final_score", host::shortest(result.final_score)},
-                      {"episodes", to_string(result.episodes)},
-                      {"steps", to_string(result.steps)}});
+  return {{"seed", to_string(result.seed)},
+          {"solved", result.solved ? "true" : "false"},
+          {"episodes_to_solve", to_string(result.episodes_to_solve)},
+          {"steps_to_solve", to_string(result.steps_to_solve)},
+          {"final_score", host::shortest(result.final_score)},
+          {"episodes", to_string(result.episodes)},
+          {"steps", to_string(result.steps)}};
 }
 
 }  // namespace rung::lab

@@ -1,0 +1,52 @@
+#include "rung/lab/environment.hpp"
+
+namespace rung::lab {
+
+InstanceSet drawn_set(std::string name, const TaskSpace& box, int count, std::uint64_t seed) {
+  InstanceSet set{std::move(name), {}};
+  Rng rng(seed);
+  for (std::vector<float>* contexts : {&set.train, &set.test}) {
+    for (int i = 0; i < count; ++i) {
+      const Task task = box.random_task(rng);
+      contexts->insert(contexts->end(), task.context.begin(), task.context.begin() + box.dims);
+    }
+  }
+  return set;
+}
+
+std::string Environment::dimension_name(int dim) const {
+  return dim < static_cast<int>(dimension_names.size()) ? dimension_names[dim]
+                                                        : "context_" + std::to_string(dim + 1);
+}
+
+const TeacherKind* Environment::find_teacher(std::string_view teacher) const {
+  for (const TeacherKind& kind : teachers) {
+    if (teacher == kind.traits->name) return &kind;
+  }
+  return rung::find_teacher(teacher);
+}
+
+std::vector<const TeacherKind*> Environment::all_teachers() const {
+  std::vector<const TeacherKind*> all;
+  for (const Span<const TeacherKind> list : {teacher_kinds(), Span<const TeacherKind>(teachers)}) {
+    for (const TeacherKind& kind : list) {
+      if (find_teacher(kind.traits->name) == &kind) all.push_back(&kind);
+    }
+  }
+  return all;
+}
+
+Environment environment(std::string name, Setup setup) {
+  Environment result;
+  static_cast<Setup&>(result) = std::move(setup);
+  result.name = std::move(name);
+  return result;
+}
+
+Environment family(std::string name, std::function<Setup(std::uint64_t seed)> draw) {
+  Environment result = environment(std::move(name), draw(0));
+  result.draw = std::move(draw);
+  return result;
+}
+
+}  // namespace rung::lab
