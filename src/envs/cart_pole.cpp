@@ -52,6 +52,16 @@ CartPole::Observation CartPole::observe(const State& state, float half_length) {
           2.0F * kBounds.space().to_unit(0, half_length) - 1.0F};
 }
 
+void CartPole::draw(Canvas& canvas) const {
+  const float position = state_[0];
+  const auto [sine, cosine] = sine_cosine(state_[2]);
+  const float length = 2.0F * half_length_;
+  canvas.view({-kTrackLimit - 0.6F, -0.4F}, {kTrackLimit + 0.6F, length + 0.4F});
+  canvas.line({-kTrackLimit, -0.15F}, {kTrackLimit, -0.15F}, 0.03F, Ink::scenery);
+  canvas.rectangle({position - 0.25F, -0.13F}, {position + 0.25F, 0.1F}, Ink::agent);
+  canvas.line({position, 0.0F}, {position + length * sine, length * cosine}, 0.06F, Ink::detail);
+}
+
 void CartPole::fields(Archive& archive) {
   archive.label("cartpole");
   archive.array(state_);

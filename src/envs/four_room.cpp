@@ -173,6 +173,31 @@ const FourRoom::Observation& FourRoom::view() {
   return views_[index];
 }
 
+void FourRoom::draw(Canvas& canvas) const {
+  // Row 0 is at the top.
+  const auto centre = [](int x, int y) {
+    return Point{static_cast<float>(x) + 0.5F, static_cast<float>(kHeight - y) - 0.5F};
+  };
+  canvas.view({}, {kWidth, kHeight});
+  for (int y = 0; y < kHeight; ++y) {
+    for (int x = 0; x < kWidth; ++x) {
+      const Cell kind = cell(scene_, x, y);
+      if (kind == kEmpty || kind == kOpenDoor) continue;
+      const Ink ink = kind == kWall   ? Ink::scenery
+                      : kind == kLava ? Ink::hazard
+                      : kind == kGoal ? Ink::goal
+                                      : Ink::detail;
+      const Point at = centre(x, y);
+      canvas.rectangle({at.x - 0.5F, at.y - 0.5F}, {at.x + 0.5F, at.y + 0.5F}, ink);
+    }
+  }
+  const Pose& pose = scene_.pose;
+  const Point at = centre(pose.x, pose.y);
+  const Point ahead = centre(pose.x + kStepX[pose.direction], pose.y + kStepY[pose.direction]);
+  canvas.circle(at, 0.3F, Ink::agent);
+  canvas.line(at, {0.5F * (at.x + ahead.x), 0.5F * (at.y + ahead.y)}, 0.15F, Ink::agent);
+}
+
 void FourRoom::fields(Archive& archive) {
   archive.label("fourroom");
   for (int y = 0; y < kHeight; ++y) {

@@ -26,7 +26,7 @@ Pendulum::Observation Pendulum::reset_at(float angle, float velocity) {
 }
 
 Step<Pendulum::Observation> Pendulum::step(const Action& action, Rng& /*rng*/) {
-  const float torque = std::min(std::max(action[0], -2.0F), 2.0F);
+  const float torque = std::min(std::max(action[0], kActionLow[0]), kActionHigh[0]);
   const float cost = angle_ * angle_ + 0.1F * velocity_ * velocity_ + 0.001F * torque * torque;
   velocity_ = std::clamp(velocity_ + (15.0F * sine_ + 3.0F * torque) * kStepSeconds, -8.0F, 8.0F);
   angle_ += velocity_ * kStepSeconds;
@@ -38,6 +38,14 @@ Pendulum::Observation Pendulum::observe() {
   const auto [sine, cosine] = sine_cosine(angle_);
   sine_ = sine;
   return {cosine, sine, velocity_};
+}
+
+void Pendulum::draw(Canvas& canvas) const {
+  const auto [sine, cosine] = sine_cosine(angle_);
+  canvas.view({-1.2F, -1.2F}, {1.2F, 1.2F});
+  canvas.circle({0.0F, 1.0F}, 0.08F, Ink::goal);
+  canvas.line({}, {-sine, cosine}, 0.1F, Ink::agent);
+  canvas.circle({}, 0.04F, Ink::scenery);
 }
 
 void Pendulum::fields(Archive& archive) {

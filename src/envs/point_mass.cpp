@@ -26,7 +26,8 @@ PointMass::Observation PointMass::start_observation(const Task& task) {
 }
 
 Step<PointMass::Observation> PointMass::step(const Action& action, Rng& rng) {
-  const Action force{std::clamp(action[0], -10.0F, 10.0F), std::clamp(action[1], -10.0F, 10.0F)};
+  const Action force{std::clamp(action[0], kActionLow[0], kActionHigh[0]),
+                     std::clamp(action[1], kActionLow[1], kActionHigh[1])};
   bool crashed = false;
   for (int i = 0; i < kSubsteps && !crashed; ++i) crashed = !substep(force, rng);
   const float to_goal = position_[1] - kGoalY;
@@ -67,6 +68,16 @@ PointMass::Observation PointMass::observe() const {
     observation[4 + dim] = 2.0F * kBounds.space().to_unit(dim, context_[dim]) - 1.0F;
   }
   return observation;
+}
+
+void PointMass::draw(Canvas& canvas) const {
+  const float left = context_[kGateCentre] - 0.5F * context_[kGateWidth];
+  const float right = left + context_[kGateWidth];
+  canvas.view({-4.0F, -4.0F}, {4.0F, 4.0F});
+  if (left > -4.0F) canvas.rectangle({-4.0F, -0.05F}, {left, 0.05F}, Ink::hazard);
+  if (right < 4.0F) canvas.rectangle({right, -0.05F}, {4.0F, 0.05F}, Ink::hazard);
+  canvas.circle({0.0F, kGoalY}, 0.25F, Ink::goal);
+  canvas.circle({position_[0], position_[1]}, 0.12F, Ink::agent);
 }
 
 void PointMass::fields(Archive& archive) {

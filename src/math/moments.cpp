@@ -17,6 +17,14 @@ void RunningMoments::add(Span<const float> sample) {
   }
 }
 
+void RunningMoments::assign(int first, Span<const float> mean, Span<const float> variance,
+                            int count) {
+  mean_.slice(first, mean.size()).copy_from(mean);
+  mean_error_.slice(first, mean.size()).fill(0.0F);
+  variance_.slice(first, variance.size()).copy_from(variance);
+  count_ = std::min(count, kLongestMemory);
+}
+
 void RunningMoments::fields(Archive& archive) {
   archive.field(count_, 0, kLongestMemory);
   archive.array(mean_);

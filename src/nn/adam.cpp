@@ -67,6 +67,12 @@ void step_group(const Rates& rates, float* weights, float* gradients, float* mea
   return {};
 }
 
+void Adam::reset() {
+  mean_.fill(0.0F);
+  mean_square_.fill(0.0F);
+  mean_weight_ = mean_square_weight_ = 0.0F;
+}
+
 void Adam::fields(Archive& archive) {
   archive.label("adam");
   archive.expect(is_within(archive.field(mean_weight_), 0.0F, 1.0F));

@@ -29,6 +29,20 @@ Status PolicyShape::check() const {
   return require(between(layers.lstm_units, 0, kMaxLstmUnits), Code::out_of_range, "lstm_units");
 }
 
+Status PolicyShape::check_same(const PolicyShape& other) const {
+  const auto same = [](bool is_same, const char* part) {
+    return require(is_same, Code::wrong_shape, part);
+  };
+  const Widths& hidden = other.layers.hidden;
+  RUNG_TRY(same(observation == other.observation, "the policy's observation"));
+  RUNG_TRY(same(action == other.action, "the policy's action"));
+  RUNG_TRY(same(layers.hidden.count == hidden.count && layers.hidden.of == hidden.of,
+                "the policy's list of hidden layers"));
+  RUNG_TRY(same(layers.activation == other.layers.activation, "the policy's activation"));
+  RUNG_TRY(same(layers.lstm_units == other.layers.lstm_units, "the policy's LSTM"));
+  return same(has_value == other.has_value, "the policy's critic, shared or separate,");
+}
+
 void PolicyShape::fields(Archive& archive) {
   archive.label("policy shape");
   for (Signal* signal : {&observation, &action}) {
@@ -49,14 +63,26 @@ Status Policy::check() const {
   const int moments = normaliser.mean.size();
   const bool fits =
       moments == 0 || (shape.observation.kinds == 0 && moments == shape.observation.size);
-  RUNG_TRY(
-      require(fits && normaliser.variance.size() == moments, Code::wrong_size, "the normaliser"));
-  for (const float variance : normaliser.variance) {
-    RUNG_TRY(
-        require(is_within(variance, 0.0F, 1e38F), Code::out_of_range, "the normaliser's variance"));
+  RUNG_TRY(require(fits, Code::wrong_size, "the normaliser"));
+  RUNG_TRY(normaliser.check());
+  const int bounds = action_low.size();
+  RUNG_TRY(require(action_high.size() == bounds && (bounds == 0 || bounds == shape.log_sd().size()),
+                   Code::wrong_size, "the list of action bounds"));
+  for (int i = 0; i < bounds; ++i) {
+    RUNG_TRY(require(
+        is_finite(action_low[i]) && is_finite(action_high[i]) && action_low[i] <= action_high[i],
+        Code::out_of_range, "an action's bound"));
   }
-  return require(all_usable(weights) && all_usable(normaliser.mean), Code::not_finite,
-                 "a value of the policy");
+  return require(all_usable(weights), Code::not_finite, "a value of the policy");
+}
+
+Status Normaliser::check() const {
+  RUNG_TRY(require(variance.size() == mean.size(), Code::wrong_size, "the normaliser"));
+  for (const float value : variance) {
+    RUNG_TRY(
+        require(is_within(value, 0.0F, 1e38F), Code::out_of_range, "the normaliser's variance"));
+  }
+  return require(all_usable(mean), Code::not_finite, "a value of the policy");
 }
 
 }  // namespace rung

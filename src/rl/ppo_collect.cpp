@@ -14,8 +14,8 @@ Status PpoCore::act(int first, ObservationBatch observations, void* actions) {
   RUNG_TRY(check_environments(first, observations.count));
   RUNG_TRY(check_observations(size_.observation, observations));
   const bool collecting = !update_due();
-  const bool measuring =
-      collecting && config_.normalise_observations && size_.observation.kinds == 0;
+  const bool measuring = collecting && normalising_ && config_.normalise_observations;
+  decided_together_ = observations.count > 1 || (first > 0 && parts_.pending[first - 1] != kIdle);
   for (int i = 0; i < observations.count; ++i) {
     const int environment = first + i;
     if (parts_.pending[environment] != kIdle) {
@@ -62,19 +62,18 @@ Status PpoCore::observe(int environment, const Outcome& outcome, std::uint64_t l
   }
   if (outcome.terminated || outcome.truncated) forget_episode(environment);
 
-  if (recorded) close_rollout_if_complete(environment);
+  if (recorded) close_rollout_if_complete();
   return {};
 }
 
 // A full rollout waits for the end of the batch, so that no environment loses its step. A decision
 // that is still out when there is no more room joins the next rollout.
-void PpoCore::close_rollout_if_complete(int environment) {
+void PpoCore::close_rollout_if_complete() {
   const Rollout& rollout = parts_.rollout;
   if (!rollout.full()) return;
   const Span<const std::uint8_t> pending = parts_.pending;
-  const bool batch_ended =
-      (environment == size_.environments - 1 || rollout.size() % size_.environments == 0) &&
-      std::find(pending.begin(), pending.end(), kRecorded) == pending.end();
+  const bool batch_ended = (decided_together_ || rollout.size() % size_.environments == 0) &&
+                           std::find(pending.begin(), pending.end(), kRecorded) == pending.end();
   if (!batch_ended && rollout.has_room()) return;
   for (int other = 0; other < size_.environments; ++other) interrupt_trajectory(other, false);
   update_due_.store(true, std::memory_order_release);
@@ -85,7 +84,7 @@ Status PpoCore::abandon(int environment) {
   if (!update_due()) interrupt_trajectory(environment, false);
   parts_.pending[environment] = kIdle;
   forget_episode(environment);
-  if (!update_due()) close_rollout_if_complete(environment);
+  if (!update_due()) close_rollout_if_complete();
   return {};
 }
 

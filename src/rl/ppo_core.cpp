@@ -8,22 +8,6 @@ namespace {
 
 constexpr Status kNotInitialised{Code::not_initialised, "the learner"};
 
-void initialise(const Network& network, const PpoConfig& config, Span<float> weights, Rng& rng) {
-  if (network.recurrent()) network.memory.initialise(weights, rng);
-  if (config.initialisation == Initialisation::uniform) {
-    network.body.initialise(weights, rng);
-    network.head.initialise(weights, rng);
-    return;
-  }
-  for (int i = 0; i < network.body.depth(); ++i) {
-    const Dense layer = network.body.layer(i);
-    const bool over_symbols = layer.bias.size() == 0;
-    const float sd = 1.0F / std::sqrt(static_cast<float>(layer.inputs()));
-    layer.weights.fill_normal(weights, over_symbols ? config.symbol_weight_sd : sd, rng);
-  }
-  network.head.weights.fill_normal(weights, config.head_weight_sd, rng);
-}
-
 }  // namespace
 
 PpoCore::PpoCore() = default;
@@ -39,7 +23,9 @@ Status PpoCore::init(const PpoConfig& config, const PpoSize& size, Memory memory
   parts_.take(arena, size);
   parts_.rollout.clear();
   parts_.update.seed(config.seed);
-  if (config.normalise_returns) parts_.update.value_unit() = ValueUnit::unknown();
+  parts_.update.value_unit() = ValueUnit::unknown();
+  settle_value_unit();
+  normalising_ = config.normalise_observations && size.observation.kinds == 0;
   action_rng_ = Rng(config.seed, Stream::actions);
   initialise_weights();
   updates_ = 0;
@@ -51,9 +37,34 @@ Status PpoCore::init(const PpoConfig& config, const PpoSize& size, Memory memory
 void PpoCore::initialise_weights() {
   const PpoLoss& loss = parts_.update.loss();
   Rng rng(config_.seed, Stream::weights);
-  initialise(loss.policy(), config_, parts_.weights, rng);
-  if (!loss.shared()) initialise(loss.critic(), config_, parts_.weights, rng);
+  initialise_network(loss.policy(), rng);
+  if (!loss.shared()) initialise_network(loss.critic(), rng);
   loss.log_sd().in(parts_.weights).flat().fill(std::log(config_.initial_action_sd));
+}
+
+void PpoCore::initialise_network(const Network& network, Rng& rng) {
+  const Span<float> weights = parts_.weights;
+  if (network.recurrent()) network.memory.initialise(weights, rng);
+  if (config_.initialisation == Initialisation::uniform) {
+    network.body.initialise(weights, rng);
+    network.head.initialise(weights, rng);
+    return;
+  }
+  for (int i = 0; i < network.body.depth(); ++i) {
+    const Dense layer = network.body.layer(i);
+    const bool over_symbols = layer.bias.size() == 0;
+    const float sd = 1.0F / std::sqrt(static_cast<float>(layer.inputs()));
+    layer.bias.in(weights).flat().fill(0.0F);
+    layer.weights.fill_normal(weights, over_symbols ? config_.symbol_weight_sd : sd, rng);
+  }
+  network.head.bias.in(weights).flat().fill(0.0F);
+  network.head.weights.fill_normal(weights, config_.head_weight_sd, rng);
+}
+
+// A learner that will never measure its returns takes them as they come.
+void PpoCore::settle_value_unit() {
+  ValueUnit& unit = parts_.update.value_unit();
+  if (unit.scale == 0.0F && !config_.normalise_returns) unit = {};
 }
 
 Status PpoCore::learn(int slices) {
@@ -61,8 +72,7 @@ Status PpoCore::learn(int slices) {
   if (!update_due() || slices < 1) return {};
   PpoUpdate& update = parts_.update;
   if (update.done()) {
-    parts_.acting_copy.copy_from(parts_.weights.first(parts_.acting_copy.size()));
-    acting_on_copy_.store(size_.interruptible);
+    hold_weights();
     quieten_constant_inputs();
     update.begin();
   }
@@ -71,7 +81,8 @@ Status PpoCore::learn(int slices) {
     status = update.advance(config_, parts_.rollout, parts_.weights);
   }
   if (update.done()) {
-    finish_update();
+    ++updates_;
+    release_weights();
   } else if (!size_.interruptible) {
     cache_stale_.store(true);
   }
@@ -94,11 +105,18 @@ void PpoCore::quieten_constant_inputs() {
   }
 }
 
-void PpoCore::finish_update() {
+// Until release_weights(), act() collects nothing, and uses the copy if there is one.
+void PpoCore::hold_weights() {
+  update_due_.store(true);
+  if (acting_on_copy_.load()) return;
+  parts_.acting_copy.copy_from(parts_.weights.first(parts_.acting_copy.size()));
+  acting_on_copy_.store(size_.interruptible);
+}
+
+void PpoCore::release_weights() {
   acting_on_copy_.store(false);
   cache_stale_.store(true);
   parts_.rollout.clear();
-  ++updates_;
   update_due_.store(false);
 }
 
@@ -109,30 +127,23 @@ Status PpoCore::reconfigure(const PpoConfig& config) {
   RUNG_TRY(require(config.normalise_observations == config_.normalise_observations,
                    Code::unsupported, "changing normalise_observations"));
   config_ = config;
+  settle_value_unit();
   return {};
 }
 
 Normaliser PpoCore::normaliser() const {
-  if (!config_.normalise_observations) return {};
+  if (!normalising_) return {};
   return {parts_.moments.mean(), parts_.moments.variance()};
 }
 
 Policy PpoCore::policy() const {
   if (!initialised_) return {};
-  return {size_.policy(), parts_.weights.first(parts_.update.loss().log_sd().end()), normaliser()};
-}
-
-Status PpoCore::set_weights(Span<const float> weights) {
-  if (!initialised_) return kNotInitialised;
-  RUNG_TRY(
-      require(weights.size() == parts_.weights.size(), Code::wrong_size, "the list of weights"));
-  RUNG_TRY(require(all_usable(weights), Code::not_finite, "a weight"));
-  RUNG_TRY(require(!update_due(), Code::wrong_order, "set_weights() during an update"));
-  parts_.weights.copy_from(weights);
-  parts_.rollout.clear();
-  for (std::uint8_t& pending : parts_.pending) pending = pending == kIdle ? kIdle : kUnrecorded;
-  cache_stale_.store(true);
-  return {};
+  const int bounds = size_.action_low != nullptr ? size_.action.size : 0;
+  return {size_.policy(),
+          parts_.weights.first(parts_.update.loss().log_sd().end()),
+          normaliser(),
+          {size_.action_low, bounds},
+          {size_.action_high, bounds}};
 }
 
 void PpoCore::fields(Archive& archive) {

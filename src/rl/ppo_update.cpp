@@ -197,6 +197,11 @@ Status PpoUpdate::step(const PpoConfig& config, const Rollout& rollout, Span<flo
   return {};
 }
 
+void PpoUpdate::restart() {
+  stop();
+  adam_.reset();
+}
+
 void PpoUpdate::stop() {
   gradients_.fill(0.0F);
   minibatch_sums_ = {};

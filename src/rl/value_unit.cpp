@@ -44,6 +44,7 @@ void ValueUnit::convert(const ValueUnit& next, const Dense& head, int row,
 
 bool ValueUnit::usable() const {
   return is_within(offset, -kMostScale, kMostScale) && rollouts >= 0 &&
+         rollouts <= kRolloutsRemembered &&
          (scale == 0.0F ? rollouts == 0 : is_within(scale, kLeastScale, kMostScale));
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "rung/core/archive.hpp"
+#include "rung/rl/canvas.hpp"
 #include "rung/rl/environment.hpp"
 #include "rung/teach/task_space.hpp"
 
@@ -31,6 +32,7 @@ class CartPole {
   Step<Observation> step(const Action& action, Rng& rng);
   static Observation start_observation(const Task& task) { return observe({}, task.context[0]); }
 
+  void draw(Canvas& canvas) const;
   void fields(Archive& archive);
 
  private:

@@ -10,6 +10,7 @@
 #pragma once
 
 #include "rung/core/archive.hpp"
+#include "rung/rl/canvas.hpp"
 #include "rung/rl/environment.hpp"
 
 namespace rung {
@@ -63,6 +64,7 @@ class FourRoom {
 
   const Layout& layout() const { return layout_; }
   Pose pose() const { return scene_.pose; }
+  void draw(Canvas& canvas) const;
   void fields(Archive& archive);
 
  private:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rung/core/archive.hpp"
+#include "rung/rl/canvas.hpp"
 #include "rung/rl/environment.hpp"
 
 namespace rung {
@@ -11,7 +12,9 @@ class Pendulum {
   static constexpr int kTimeLimit = 200;
 
   using Observation = Reals<3>;  // cos, sin, angular velocity
-  using Action = Reals<1>;       // Torque, clipped to +-2.
+  using Action = Reals<1>;       // Torque.
+  static constexpr Action kActionLow{-2.0F};
+  static constexpr Action kActionHigh{2.0F};
 
   Observation reset(const Task& task, Rng& rng);
   // The angle is 0 upright, and within +-pi.
@@ -20,6 +23,7 @@ class Pendulum {
   // Hanging at rest.
   static Observation start_observation(const Task& /*task*/) { return {-1.0F, 0.0F, 0.0F}; }
 
+  void draw(Canvas& canvas) const;
   void fields(Archive& archive);
 
  private:

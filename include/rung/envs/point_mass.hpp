@@ -3,6 +3,7 @@
 #pragma once
 
 #include "rung/core/archive.hpp"
+#include "rung/rl/canvas.hpp"
 #include "rung/rl/environment.hpp"
 #include "rung/teach/task_space.hpp"
 
@@ -16,12 +17,15 @@ class PointMass {
   static constexpr std::array<float, 3> kHardTarget{2.5F, 0.5F, 0.0F};
 
   using Observation = Reals<7>;  // x, its velocity, y, its velocity; the context scaled to [-1, 1].
-  using Action = Reals<2>;       // Forces, clipped to +-10.
+  using Action = Reals<2>;       // Forces.
+  static constexpr Action kActionLow{-10.0F, -10.0F};
+  static constexpr Action kActionHigh{10.0F, 10.0F};
 
   Observation reset(const Task& task, Rng& rng);
   Step<Observation> step(const Action& action, Rng& rng);
   static Observation start_observation(const Task& task);
 
+  void draw(Canvas& canvas) const;
   void fields(Archive& archive);
 
  private:

@@ -18,6 +18,9 @@ class RunningMoments {
         variance_(arena.take<float>(size)) {}
 
   void add(Span<const float> sample);
+  // Takes moments that were measured elsewhere, over `count` samples, for the values from `first`
+  // on.
+  void assign(int first, Span<const float> mean, Span<const float> variance, int count);
 
   int count() const { return count_; }
   Span<const float> mean() const { return mean_; }

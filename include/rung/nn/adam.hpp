@@ -34,6 +34,8 @@ class Adam {
 
   // Moves the weights and zeroes the gradients. A gradient that is not finite changes nothing.
   Status step(const AdamConfig& config, Span<float> weights, Span<float> gradients);
+  // Forgets all earlier gradients.
+  void reset();
 
   void fields(Archive& archive);
 

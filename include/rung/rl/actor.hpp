@@ -128,6 +128,8 @@ class BorrowingActor {
     core_ = ActorCore(arena, {policy.shape, 1, cached_observations});
     weights_ = policy.weights;
     normaliser_ = policy.normaliser;
+    action_low_ = policy.action_low;
+    action_high_ = policy.action_high;
     return {};
   }
 
@@ -135,6 +137,8 @@ class BorrowingActor {
     RUNG_TRY(require(!weights_.empty(), Code::not_initialised, "the actor"));
     RUNG_TRY(check_observations(kSignalOf<Observation>, {&observation, 1}));
     core_.decide(weights_, normaliser_, 0, {&observation, 1}, rng, &action);
+    if constexpr (kSignalOf<Action>.kinds == 0) clip_action(action, action_low_, action_high_);
+    clip_action<Env>(action);
     return {};
   }
 
@@ -145,6 +149,8 @@ class BorrowingActor {
   ActorCore core_;
   Span<const float> weights_;
   Normaliser normaliser_;
+  Span<const float> action_low_;
+  Span<const float> action_high_;
 };
 
 // An actor that holds its memory.

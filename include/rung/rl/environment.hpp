@@ -7,8 +7,12 @@
 //     rung::Step<Observation> step(const Action& action, rung::Rng& rng);
 //   };
 //
-// Teachers that read the critic also need `Observation start_observation(const Task&) const`,
-// which moves nothing. To be part of a checkpoint, an environment adds `fields(Archive&)`.
+// It may add any of these:
+//
+//   static constexpr Action kActionLow{-2}, kActionHigh{2};  // Real actions are clipped to them.
+//   Observation start_observation(const Task&) const;  // For teachers that read the critic.
+//   void fields(Archive&);                             // So that a resumed episode goes on.
+//   void draw(Canvas&) const;                          // For `rung play`.
 #pragma once
 
 #include <array>
@@ -89,6 +93,10 @@ using StepCall = std::enable_if_t<std::is_same_v<
     std::decay_t<decltype(std::declval<Env&>().step(typename Env::Action(), std::declval<Rng&>()))>,
     Step<typename Env::Observation>>>;
 template <class Env>
+using ActionLow = decltype(Env::kActionLow);
+template <class Env>
+using ActionHigh = decltype(Env::kActionHigh);
+template <class Env>
 using StartCall = decltype(std::declval<const Env&>().start_observation(Task()));
 
 template <class Env>
@@ -107,6 +115,32 @@ struct Placeholder {
 template <class Env>
 inline constexpr bool kHasStartObservation = detail::kHas<detail::StartCall, Env>;
 
+template <class Env>
+inline constexpr bool kHasActionBounds = detail::kHas<detail::ActionLow, Env>;
+
+namespace detail {
+
+template <class Env>
+constexpr bool has_sound_bounds() {
+  if constexpr (kHas<ActionLow, Env> && kHas<ActionHigh, Env>) {
+    using Action = const typename Env::Action;
+    static_assert(
+        kSignalOf<typename Env::Action>.kinds == 0 && std::is_same_v<ActionLow<Env>, Action> &&
+            std::is_same_v<ActionHigh<Env>, Action>,
+        "kActionLow and kActionHigh must be constants of an Action that is rung::Reals<n>");
+    for (std::size_t i = 0; i < Env::kActionLow.size(); ++i) {
+      const float low = Env::kActionLow[i];
+      const float high = Env::kActionHigh[i];
+      if (!(low >= -3e38F && low <= high && high <= 3e38F)) return false;
+    }
+    return true;
+  } else {
+    return !kHas<ActionLow, Env> && !kHas<ActionHigh, Env>;
+  }
+}
+
+}  // namespace detail
+
 // The types of an environment that only a learner sees: a robot has no reset() or step().
 template <class Env>
 struct EnvironmentTypes {
@@ -115,6 +149,8 @@ struct EnvironmentTypes {
       "the environment needs `using Observation =` rung::Reals<n> or rung::Symbols<cells, kinds>");
   static_assert(detail::kHas<detail::ActionType, Env>,
                 "the environment needs `using Action =` rung::Choice<count> or rung::Reals<n>");
+  static_assert(detail::has_sound_bounds<Env>(),
+                "the environment needs both kActionLow and kActionHigh, finite and in that order");
   using Checked = std::conditional_t<detail::kHasTypes<Env>, Env, detail::Placeholder>;
   using Observation = typename Checked::Observation;
   using Action = typename Checked::Action;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "rung/core/span.hpp"
+#include "rung/core/status.hpp"
 
 namespace rung {
 
@@ -15,6 +16,8 @@ struct Normaliser {
   // Both empty if observations are used as they come.
   Span<const float> mean;
   Span<const float> variance;
+
+  Status check() const;
 
   void apply(Span<float> observation) const {
     for (int i = 0; i < mean.size(); ++i) {

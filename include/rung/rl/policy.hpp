@@ -1,5 +1,5 @@
-// All that it takes to act: shapes, weights and the normaliser. A policy owns none of them, so
-// they can be a learner's own or constants in flash.
+// All that it takes to act: shapes, weights, the normaliser and the action bounds. A policy owns
+// none of them, so they can be a learner's own or constants in flash.
 #pragma once
 
 #include "rung/rl/network.hpp"
@@ -23,6 +23,8 @@ struct PolicyShape {
   constexpr int weight_count() const { return log_sd().end(); }
 
   Status check() const;
+  // Refuses a shape with other networks, by the name of the first part that differs.
+  Status check_same(const PolicyShape& other) const;
   // Lists the sizes as stored values, for files that describe themselves.
   void fields(Archive& archive);
 };
@@ -31,8 +33,22 @@ struct Policy {
   PolicyShape shape;
   Span<const float> weights;
   Normaliser normaliser;
+  // Real actions are clipped to these. Both are empty if there are no bounds.
+  Span<const float> action_low = {};
+  Span<const float> action_high = {};
 
   Status check() const;
 };
+
+// Does nothing if the bounds are empty.
+inline void clip_action(Span<float> action, Span<const float> low, Span<const float> high) {
+  for (int i = 0; i < low.size(); ++i) action[i] = std::min(std::max(action[i], low[i]), high[i]);
+}
+
+// Clips to the environment's bounds, if it declares any.
+template <class Env>
+void clip_action([[maybe_unused]] typename EnvironmentTypes<Env>::Action& action) {
+  if constexpr (kHasActionBounds<Env>) clip_action(action, Env::kActionLow, Env::kActionHigh);
+}
 
 }  // namespace rung

@@ -29,7 +29,12 @@ class Learner : public PpoCore {
   using Action = typename EnvironmentTypes<Env>::Action;
 
   static constexpr PpoSize size_of(const PpoShape& shape) {
-    return {shape, kSignalOf<Observation>, kSignalOf<Action>};
+    PpoSize size{shape, kSignalOf<Observation>, kSignalOf<Action>};
+    if constexpr (kHasActionBounds<Env>) {
+      size.action_low = Env::kActionLow.data();
+      size.action_high = Env::kActionHigh.data();
+    }
+    return size;
   }
 
   Status init(const PpoConfig& config, const PpoShape& shape, Memory memory) {
@@ -38,13 +43,13 @@ class Learner : public PpoCore {
 
   // Samples an action. If the last one's outcome never came, that step is dropped.
   Status act(const Observation& observation, Action& action, int environment = 0) {
-    return PpoCore::act(environment, {&observation, 1}, &action);
+    return act_from(environment, {&observation, 1}, {&action, 1});
   }
   // For environments 0 on, as one batch.
   Status act_all(Span<const Observation> observations, Span<Action> actions) {
     RUNG_TRY(
         require(actions.size() == observations.size(), Code::wrong_size, "the list of actions"));
-    return PpoCore::act(0, {observations.data(), observations.size()}, actions.data());
+    return act_from(0, observations, actions);
   }
 
   // `lesson` is the serial that the episode's score is reported under.
@@ -56,6 +61,14 @@ class Learner : public PpoCore {
   // The critic's value of an episode that starts with `observation`.
   Status value(const Observation& observation, float& result) {
     return PpoCore::value(&observation, result);
+  }
+
+ private:
+  // The rollout keeps each sample as it was drawn, since that is what its probability belongs to.
+  Status act_from(int first, Span<const Observation> observations, Span<Action> actions) {
+    RUNG_TRY(PpoCore::act(first, {observations.data(), observations.size()}, actions.data()));
+    for (Action& action : actions) clip_action<Env>(action);
+    return {};
   }
 };
 

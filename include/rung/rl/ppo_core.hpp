@@ -5,6 +5,7 @@
 
 #include "rung/math/moments.hpp"
 #include "rung/rl/ppo_update.hpp"
+#include "rung/rl/warm_start.hpp"
 
 namespace rung {
 
@@ -46,10 +47,19 @@ class PpoCore {
   // Changes hyperparameters between updates, as for a learning-rate schedule.
   Status reconfigure(const PpoConfig& config);
 
-  // Views of the learner's own memory. The weights are the policy's, then a separate critic's.
+  // These three are views of the learner's own memory, and change as it learns.
   Policy policy() const;
-  Span<const float> weights() const { return parts_.weights; }
-  // Replaces the weights, as with those trained elsewhere, and drops the steps collected so far.
+  WarmStart snapshot() const;
+  LearnerWeights weights() const { return {parts_.weights, snapshot()}; }
+
+  // Goes on from what was learned elsewhere, or earlier. The networks must have the same shapes;
+  // the buffers need not. It drops the steps collected so far, and any update under way. Whether
+  // observations are normalised follows the policy, whatever the config says.
+  Status warm_start(const WarmStart& start);
+  // The same, with a critic that starts afresh.
+  Status warm_start(const Policy& policy);
+  Status set_weights(const LearnerWeights& weights) { return warm_start(weights.whole); }
+  // A bare list has no normaliser, so a learner that normalises its observations refuses it.
   Status set_weights(Span<const float> weights);
 
   void fields(Archive& archive);
@@ -117,21 +127,26 @@ class PpoCore {
   };
 
   void initialise_weights();
+  void initialise_network(const Network& network, Rng& rng);
+  void settle_value_unit();
   Normaliser normaliser() const;
   Status check_environments(int first, int count) const;
   Span<float> latest_state(int environment) const;
   float probe_value(const Probe& probe, const void* observation) const;
   void interrupt_trajectory(int environment, bool episode_ended);
   void forget_episode(int environment);
-  void close_rollout_if_complete(int environment);
+  void close_rollout_if_complete();
   void quieten_constant_inputs();
-  void finish_update();
+  void hold_weights();
+  void release_weights();
 
   PpoSize size_;
   PpoConfig config_;
   Parts parts_;
   Rng action_rng_;
   std::uint64_t updates_ = 0;
+  bool normalising_ = false;       // The weights expect normalised observations.
+  bool decided_together_ = false;  // Environments act first and report after, not one by one.
   bool initialised_ = false;
   // learn() and act() meet only here. Plain loads and stores, which a Cortex-M0 has too.
   std::atomic<bool> update_due_{false};

@@ -41,6 +41,9 @@ struct PpoShape : NetworkShape {
 struct PpoSize : PpoShape {
   Signal observation;
   Signal action;
+  // Each has a value for each real action, or both are null.
+  const float* action_low = nullptr;
+  const float* action_high = nullptr;
 
   constexpr bool recurrent() const { return lstm_units > 0; }
   constexpr PolicyShape policy() const {

@@ -19,6 +19,8 @@ class PpoUpdate {
 
   void seed(std::uint64_t value) { rng_ = Rng(value, Stream::minibatches); }
   void begin();
+  // Gives up any update under way, and the optimiser's memory of earlier ones.
+  void restart();
   bool done() const { return stage_ == Stage::done; }
   // One slice. A failure ends the update, with the weights as its last whole step left them.
   Status advance(const PpoConfig& config, Rollout& rollout, Span<float> weights);

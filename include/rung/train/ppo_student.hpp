@@ -50,8 +50,23 @@ class PpoStudent : public Student {
     return rung::evaluate(*examined_, actor_, task, trial, rng, result);
   }
 
+  Status play(const Policy& policy, const Task& task, bool sample_actions, Rng& rng,
+              Spectator& spectator) override {
+    RUNG_TRY(require(examined_ != nullptr, Code::not_initialised, "the student"));
+    RUNG_TRY(policy.shape.check_same(learner_.size().policy()));
+    actor_current_ = false;
+    RUNG_TRY(actor_.init(policy, actor_memory_));
+    return rung::play(*examined_, actor_, task, sample_actions, rng, spectator);
+  }
+
+  Status warm_start(const WarmStart& start) override {
+    actor_current_ = false;
+    return learner_.warm_start(start);
+  }
+
   Status check(const Needs& needs) const override { return BorrowingTrainer<Env>::check(needs); }
   Policy policy() const override { return learner_.policy(); }
+  WarmStart snapshot() const override { return learner_.snapshot(); }
   UpdateStatistics statistics() const override { return learner_.statistics(); }
 
   void fields(Archive& archive) override {

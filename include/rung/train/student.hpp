@@ -2,8 +2,10 @@
 // compiled once for all environments.
 #pragma once
 
+#include "rung/rl/warm_start.hpp"
 #include "rung/train/evaluation.hpp"
 #include "rung/train/listener.hpp"
+#include "rung/train/play.hpp"
 
 namespace rung {
 
@@ -18,6 +20,15 @@ class Student {
   virtual void fields(Archive& archive) = 0;
   // Empty if the student has none.
   virtual Policy policy() const { return {}; }
+  virtual WarmStart snapshot() const { return {policy()}; }
+  virtual Status warm_start(const WarmStart& /*start*/) {
+    return {Code::unsupported, "a warm start of this student"};
+  }
+  // Shows one episode of any policy that has this student's networks. Training is not affected.
+  virtual Status play(const Policy& /*policy*/, const Task& /*task*/, bool /*sample_actions*/,
+                      Rng& /*rng*/, Spectator& /*spectator*/) {
+    return {Code::unsupported, "playing an episode of this student"};
+  }
   // Of the last update. Zeros if the student has none.
   virtual UpdateStatistics statistics() const { return {}; }
 
