@@ -26,6 +26,15 @@ TEST_CASE("running moments stay right far from zero and after millions of sample
   REQUIRE(moments.variance()[0] == Approx(4.0).margin(0.1));
 }
 
+TEST_CASE("a running mean far from zero follows a small, late shift", "[math]") {
+  Room room;
+  RunningMoments moments(room.arena, 1);
+  moments.assign(0, std::array{1e4F}, std::array{1.0F}, RunningMoments::kLongestMemory);
+  const std::array shifted{1e4F + 5.0F};
+  for (int i = 0; i < RunningMoments::kLongestMemory; ++i) moments.add(shifted);
+  REQUIRE(moments.mean()[0] == Approx(1e4 + 5.0 * (1.0 - std::exp(-1.0))).epsilon(0).margin(0.01));
+}
+
 TEST_CASE("a mixture fit matches scikit-learn's from the same start", "[math]") {
   Room room;
   const ConstMatrix points{kMixturePoints, 90, 3};
