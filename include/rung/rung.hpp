@@ -17,6 +17,7 @@
 #include "rung/rl/ppo.hpp"
 #include "rung/store/checkpoint.hpp"
 #include "rung/store/flash_slots.hpp"
+#include "rung/store/sliced_save.hpp"
 #include "rung/teach/accel.hpp"
 #include "rung/teach/adr.hpp"
 #include "rung/teach/alp_gmm.hpp"

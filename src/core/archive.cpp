@@ -215,13 +215,8 @@ void Archive::put(std::uint32_t value, int bytes) {
 }
 
 void Archive::flush() {
-  if (chunk_bytes_ > 0 && status_.ok()) {
-    if (chunk_bytes_ > storage_.size - chunk_offset_) {
-      refuse({Code::too_small, "the storage"});
-    } else if (!storage_.write(storage_.context, chunk_offset_, chunk_.data(), chunk_bytes_)) {
-      refuse({Code::io_failed, "writing the checkpoint"});
-    }
-  }
+  if (status_.ok())
+    status_ = write_bytes(storage_, chunk_offset_, {chunk_.data(), static_cast<int>(chunk_bytes_)});
   chunk_offset_ += chunk_bytes_;
   chunk_bytes_ = 0;
 }
@@ -232,8 +227,7 @@ std::uint32_t Archive::get(std::uint32_t offset, int bytes) {
   if (offset < chunk_offset_ || offset - chunk_offset_ + bytes > chunk_bytes_) {
     chunk_offset_ = offset;
     chunk_bytes_ = std::min<std::uint32_t>(chunk_.size(), storage_.size - offset);
-    if (!storage_.read(storage_.context, offset, chunk_.data(), chunk_bytes_))
-      refuse({Code::io_failed, "reading the checkpoint"});
+    status_ = read_bytes(storage_, offset, {chunk_.data(), static_cast<int>(chunk_bytes_)});
   }
   const std::uint8_t* place = &chunk_[offset - chunk_offset_];
   const std::uint32_t value = bytes == 4 ? word_at(place) : *place;

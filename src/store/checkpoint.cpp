@@ -9,23 +9,6 @@ namespace {
 constexpr std::uint32_t kMagic = 0x474E5552;  // "RUNG"
 constexpr const char* kSubject = "the checkpoint";
 
-bool holds(const Storage& storage, std::uint32_t offset, std::uint64_t bytes) {
-  return offset + bytes <= storage.size;
-}
-
-Status read_bytes(const Storage& storage, std::uint32_t offset, Span<std::uint8_t> bytes) {
-  const auto size = static_cast<std::uint32_t>(bytes.size());
-  RUNG_TRY(require(holds(storage, offset, size), Code::truncated, kSubject));
-  return require(storage.read(storage.context, offset, bytes.data(), size), Code::io_failed,
-                 "reading the checkpoint");
-}
-
-Status write_bytes(const Storage& storage, std::uint32_t offset, Span<const std::uint8_t> bytes) {
-  return require(storage.write(storage.context, offset, bytes.data(),
-                               static_cast<std::uint32_t>(bytes.size())),
-                 Code::io_failed, "writing the checkpoint");
-}
-
 // Passes writes on, and keeps their checksum.
 struct Summing {
   const Storage& target;
@@ -56,29 +39,34 @@ std::array<std::uint8_t, Envelope::kHeaderBytes> Envelope::header() const {
 
 Status Envelope::read(const Storage& storage, std::uint32_t offset) {
   RUNG_TRY(require(storage.read != nullptr, Code::missing, "the storage's read function"));
-  std::array<std::uint8_t, kHeaderBytes> bytes{};
+  alignas(8) std::array<std::uint8_t, kHeaderBytes> bytes{};
   RUNG_TRY(read_bytes(storage, offset, {bytes.data(), 4}));
   RUNG_TRY(require(word_at(bytes.data()) == kMagic, Code::wrong_format, kSubject));
   RUNG_TRY(read_bytes(storage, offset, bytes));
   *this = {word_at(&bytes[4]), word_at(&bytes[8]), word_at(&bytes[12])};
   RUNG_TRY(require(header() == bytes && version > 0, Code::corrupt, kSubject));
   const std::uint64_t all = std::uint64_t{payload_bytes} + kHeaderBytes + kChecksumBytes;
-  return require(holds(storage, offset, all), Code::truncated, kSubject);
+  return require(offset + all <= storage.size, Code::truncated, kSubject);
 }
 
-Status Envelope::check_payload(const Storage& storage, std::uint32_t offset) const {
-  std::array<std::uint8_t, 64> chunk{};
-  std::uint32_t checksum = 0;
-  offset += kHeaderBytes;
-  for (const std::uint32_t end = offset + payload_bytes; offset < end;) {
-    const auto size = std::min<std::uint32_t>(chunk.size(), end - offset);
+Status check_format(std::uint32_t version) {
+  RUNG_TRY(require(version <= kFormatVersion, Code::wrong_version, kSubject));
+  return require(version > 1 || RUNG_MIGRATIONS != 0, Code::needs_migration, kSubject);
+}
+
+Status PayloadCheck::advance(const Storage& storage, std::uint32_t bytes) {
+  alignas(8) std::array<std::uint8_t, 64> chunk{};
+  const std::uint32_t start = offset_;
+  do {
+    const auto size = std::min<std::uint32_t>(chunk.size(), end_ - offset_);
     const Span<std::uint8_t> piece(chunk.data(), static_cast<int>(size));
-    RUNG_TRY(read_bytes(storage, offset, piece));
-    checksum = crc32(piece, checksum);
-    offset += size;
-  }
-  RUNG_TRY(read_bytes(storage, offset, {chunk.data(), kChecksumBytes}));
-  return require(word_at(chunk.data()) == checksum, Code::corrupt, kSubject);
+    if (size > 0) RUNG_TRY(read_bytes(storage, offset_, piece));
+    checksum_ = crc32(piece, checksum_);
+    offset_ += size;
+  } while (!done() && offset_ - start < bytes);
+  if (!done()) return {};
+  RUNG_TRY(read_bytes(storage, end_, {chunk.data(), Envelope::kChecksumBytes}));
+  return require(word_at(chunk.data()) == checksum_, Code::corrupt, kSubject);
 }
 
 // The payload is one section without a name, which holds all the objects' fields and sections.
@@ -113,6 +101,10 @@ Status State::write_payload(Archive& archive) const {
 Status State::save(const Storage& storage, Form form) const {
   RUNG_TRY(require(storage.write != nullptr, Code::missing, "the storage's write function"));
   RUNG_TRY(check(form));
+  return write(storage, form);
+}
+
+Status State::write(const Storage& storage, Form form) const {
   Envelope envelope;
   envelope.payload_bytes = bytes(form) - envelope.bytes();
   RUNG_TRY(require(envelope.bytes() <= storage.size, Code::too_small, "the storage"));
@@ -143,12 +135,13 @@ Status State::read(const Storage& storage, const LoadOptions& options, bool assi
   if (options.report != nullptr) options.report->clear();
   Envelope envelope;
   RUNG_TRY(envelope.read(storage, options.offset));
-  RUNG_TRY(require(envelope.version <= kFormatVersion, Code::wrong_version, kSubject));
+  RUNG_TRY(check_format(envelope.version));
   Archive archive;
   RUNG_TRY(run(archive));  // Every object must be initialised.
 
   Archive::Guesses guesses;
-  Status fit = envelope.version == 1 ? match_format_1(envelope, guesses) : Status();
+  const bool format_1 = RUNG_MIGRATIONS != 0 && envelope.version == 1;
+  Status fit = format_1 ? match_format_1(envelope, guesses) : Status();
   const auto pass = [&](bool assigning, LoadReport* report) {
     archive = Archive();
     archive.storage_ = storage;
@@ -159,7 +152,7 @@ Status State::read(const Storage& storage, const LoadOptions& options, bool assi
   };
   if (fit.ok()) fit = pass(false, options.report);
   // The checksum comes after the verifying pass, so that it vouches for what that pass read.
-  RUNG_TRY(envelope.check_payload(storage, options.offset));
+  RUNG_TRY(PayloadCheck(envelope, options.offset).advance(storage, UINT32_MAX));
   RUNG_TRY(fit);
   if (!archive.first_fresh_.reason.ok()) {
     RUNG_TRY(
@@ -193,7 +186,6 @@ Status State::read_payload(Archive& archive, const Envelope& envelope, std::uint
 
 // Format 1 stored one fingerprint of all labels and sizes, and nothing else about them.
 Status State::match_format_1(const Envelope& envelope, Archive::Guesses& guesses) const {
-  if (RUNG_MIGRATIONS == 0) return {Code::needs_migration, kSubject};
   for (;;) {
     Archive archive;
     archive.format_1_ = true;

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "rung/core/span.hpp"
+#include "rung/core/status.hpp"
 
 namespace rung {
 
@@ -22,6 +23,13 @@ struct Storage {
 // A storage over a buffer, which must outlive it.
 Storage buffer_storage(Span<std::uint8_t> buffer);
 Storage read_only_storage(Span<const std::uint8_t> buffer);
+
+// One call of the storage's function, with its failure as a status.
+Status read_bytes(const Storage& storage, std::uint32_t offset, Span<std::uint8_t> bytes);
+Status write_bytes(const Storage& storage, std::uint32_t offset, Span<const std::uint8_t> bytes);
+
+// As memcpy, which the small C libraries of boards do a byte at a time.
+void copy_bytes(std::uint8_t* to, const std::uint8_t* from, std::uint32_t size);
 
 // Stored words are little-endian on every processor.
 inline std::uint32_t word_at(const std::uint8_t* bytes) {

@@ -34,8 +34,27 @@ struct Envelope {
   std::array<std::uint8_t, kHeaderBytes> header() const;
   // Reads the header, of any version, and checks that the storage is long enough for the rest.
   Status read(const Storage& storage, std::uint32_t offset = 0);
-  // After read(): whether the payload is as it was written.
-  Status check_payload(const Storage& storage, std::uint32_t offset = 0) const;
+};
+
+// Whether this build can read a checkpoint of this version.
+Status check_format(std::uint32_t version);
+
+// Compares a payload with its checksum, at once or a piece at a time.
+class PayloadCheck {
+ public:
+  PayloadCheck() = default;
+  // `offset` is where the envelope starts.
+  PayloadCheck(const Envelope& envelope, std::uint32_t offset)
+      : offset_(offset + Envelope::kHeaderBytes), end_(offset_ + envelope.payload_bytes) {}
+
+  // Reads about `bytes` more. The payload is intact once this has succeeded and done() holds.
+  Status advance(const Storage& storage, std::uint32_t bytes);
+  bool done() const { return offset_ == end_; }
+
+ private:
+  std::uint32_t offset_ = 0;
+  std::uint32_t end_ = 0;
+  std::uint32_t checksum_ = 0;
 };
 
 struct LoadOptions {
@@ -61,9 +80,11 @@ class State {
   Status load(const Storage& storage, const LoadOptions& options = {}) const;
 
  private:
+  friend class FlashSlots;
   friend class Snapshot;
 
   Status run(Archive& archive) const;
+  Status write(const Storage& storage, Form form) const;
   Status write_payload(Archive& archive) const;
   Status read(const Storage& storage, const LoadOptions& options, bool assign) const;
   Status read_payload(Archive& archive, const Envelope& envelope, std::uint32_t offset) const;
