@@ -28,7 +28,13 @@ void RunningMoments::assign(int first, Span<const float> mean, Span<const float>
 void RunningMoments::fields(Archive& archive) {
   archive.field(count_, 0, kLongestMemory);
   archive.array(mean_);
-  for (float& variance : variance_) archive.expect(archive.field(variance) >= 0.0F);
+  if (archive.migrating()) {
+    for (float& variance : variance_) archive.expect(archive.field(variance) >= 0.0F);
+    if (archive.loading()) mean_error_.fill(0.0F);
+    return;
+  }
+  archive.array(mean_error_);
+  archive.array(variance_, 0.0F, 1e38F);
 }
 
 }  // namespace rung

@@ -36,38 +36,51 @@ void step_group(const Rates& rates, float* weights, float* gradients, float* mea
 
 }  // namespace
 
-[[gnu::flatten]] Status Adam::step(const AdamConfig& config, Span<float> weights,
-                                   Span<float> gradients) {
-  const int size = mean_.size();
+Status Adam::step(const AdamConfig& config, Span<float> weights, Span<float> gradients) {
+  RUNG_TRY(require(weights.size() == mean_.size(), Code::wrong_size,
+                   "the list of weights or gradients"));
+  float factor = 1.0F;
+  RUNG_TRY(begin_step(config, gradients, factor));
+  move(config, factor, weights, gradients, 0, weights.size());
+  return {};
+}
+
+Status Adam::begin_step(const AdamConfig& config, Span<const float> gradients, float& factor) {
   RUNG_TRY(check_settings(config));
-  RUNG_TRY(require(weights.size() == size && gradients.size() == size, Code::wrong_size,
+  RUNG_TRY(require(gradients.size() == mean_.size(), Code::wrong_size,
                    "the list of weights or gradients"));
   const float norm = std::sqrt(as_array(gradients).square().sum());
   RUNG_TRY(require(is_finite(norm), Code::not_finite, "the gradient"));
   const float limit = config.max_gradient_norm;
-  const float clip = limit > 0.0F ? std::min(1.0F, limit / (norm + 1e-6F)) : 1.0F;
-
+  factor = limit > 0.0F ? std::min(1.0F, limit / (norm + 1e-6F)) : 1.0F;
   mean_weight_ += (1.0F - config.beta1) * (1.0F - mean_weight_);
   mean_square_weight_ += (1.0F - config.beta2) * (1.0F - mean_square_weight_);
+  return {};
+}
+
+[[gnu::flatten]] void Adam::move(const AdamConfig& config, float factor, Span<float> weights,
+                                 Span<float> gradients, int first, int count) {
+  ++revision_;
   const float root = std::sqrt(mean_square_weight_);
   const Rates rates{config.beta1,
                     config.beta2,
-                    (1.0F - config.beta1) * clip,
-                    (1.0F - config.beta2) * clip * clip,
+                    (1.0F - config.beta1) * factor,
+                    (1.0F - config.beta2) * factor * factor,
                     config.learning_rate * root / mean_weight_,
                     config.epsilon * root};
   float* const means = mean_.data();
   float* const mean_squares = mean_square_.data();
-  int i = 0;
-  for (; i + kGroup <= size; i += kGroup) {
+  const int end = first + count;
+  int i = first;
+  for (; i + kGroup <= end; i += kGroup) {
     step_group<kGroup>(rates, &weights[i], &gradients[i], means + i, mean_squares + i);
   }
-  for (; i < size; ++i)
+  for (; i < end; ++i)
     step_group<1>(rates, &weights[i], &gradients[i], means + i, mean_squares + i);
-  return {};
 }
 
 void Adam::reset() {
+  ++revision_;
   mean_.fill(0.0F);
   mean_square_.fill(0.0F);
   mean_weight_ = mean_square_weight_ = 0.0F;
@@ -77,8 +90,13 @@ void Adam::fields(Archive& archive) {
   archive.label("adam");
   archive.expect(is_within(archive.field(mean_weight_), 0.0F, 1.0F));
   archive.expect(is_within(archive.field(mean_square_weight_), 0.0F, 1.0F));
-  archive.array(mean_);
-  for (float& value : mean_square_) archive.expect(archive.field(value) >= 0.0F);
+  archive.steady_array(mean_, revision_);
+  if (archive.migrating()) {
+    for (float& value : mean_square_) archive.expect(archive.field(value) >= 0.0F);
+  } else {
+    archive.steady_array(mean_square_, revision_, 0.0F);
+  }
+  if (archive.loading()) ++revision_;
 }
 
 }  // namespace rung

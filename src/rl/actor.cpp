@@ -18,12 +18,12 @@ void to_probabilities(Span<float> scores, Span<float> probabilities) {
 
 }  // namespace
 
-void Decisions::fields(Archive& archive, Signal action) {
-  inputs.fields(archive);
-  archive.array(choices, 0, action.kinds - 1);
-  archive.array(actions);
-  archive.array(log_probabilities);
-  archive.array(values);
+void Decisions::fields(Archive& archive, Signal action, int rows) {
+  inputs.fields(archive, rows);
+  archive.array(choices.first(action.kinds > 0 ? rows : 0), 0, action.kinds - 1);
+  archive.array(actions.first(rows * action_size));
+  archive.array(log_probabilities.first(rows));
+  archive.array(values.first(rows));
 }
 
 void ActorCore::decide(Span<const float> weights, const Normaliser& normaliser, int first,
@@ -91,7 +91,7 @@ void ActorCore::choose(int environment, Span<const float> outputs, Span<const fl
 }
 
 void ActorCore::fields(Archive& archive) {
-  decisions_.fields(archive, action_);
+  decisions_.fields(archive, action_, environments());
   archive.array(states_);
   if (archive.loading()) forget();
 }

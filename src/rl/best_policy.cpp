@@ -61,6 +61,7 @@ Status BestPolicy::offer(float score, const WarmStart& snapshot) {
   view_.value_unit = snapshot.value_unit;
   view_.observations = std::min(snapshot.observations, WarmStart::kManyObservations);
   normalised_ = !normaliser.mean.empty();
+  ++revision_;
   score_ = score;
   empty_ = false;
   return {};
@@ -75,14 +76,19 @@ WarmStart BestPolicy::get() const {
 
 void BestPolicy::fields(Archive& archive) {
   archive.guard(initialised_);
-  archive.label("best policy");
-  archive.field(empty_);
-  archive.field(score_);
-  archive.field(normalised_);
-  archive.field(view_.observations, 0, WarmStart::kManyObservations);
-  view_.value_unit.fields(archive);
-  for (const Span<float> values : {copy_.weights, copy_.mean, copy_.variance})
-    archive.array(values);
+  const bool kept = archive.section("best policy", 1, [&] {
+    view_.policy.shape.depend_on(archive);
+    archive.field(empty_);
+    archive.field(score_);
+    archive.field(normalised_);
+    archive.field(view_.observations, 0, WarmStart::kManyObservations);
+    view_.value_unit.fields(archive);
+    archive.steady_array(copy_.weights, revision_);
+    archive.array(copy_.mean);
+    archive.array(copy_.variance, 0.0F, 1e38F);
+    if (archive.loading()) ++revision_;
+  });
+  if (!kept) clear();
 }
 
 }  // namespace rung

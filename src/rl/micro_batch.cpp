@@ -10,13 +10,13 @@ void MicroBatch::gather(const Rollout& rollout, Span<const int> sequences, Advan
   } else {
     place_steps(rollout, sequences);
   }
+  const Span<const float> advantages = rollout.advantages();
   const float per_unit = 1.0F / unit.divisor();
   for (int i = 0; i < size_; ++i) {
     const int step = steps_[i];
     decisions_.copy(i, rollout.decisions(), step);
-    decisions_.values[i] =
-        (decisions_.values[i] + rollout.advantage(step) - unit.offset) * per_unit;
-    advantages_[i] = (rollout.advantage(step) - scale.shift) * scale.factor;
+    decisions_.values[i] = (decisions_.values[i] + advantages[step] - unit.offset) * per_unit;
+    advantages_[i] = (advantages[step] - scale.shift) * scale.factor;
   }
 }
 
@@ -41,20 +41,21 @@ void MicroBatch::place_sequences(const Rollout& rollout, Span<const int> sequenc
 }
 
 void MicroBatch::place_steps(const Rollout& rollout, Span<const int> steps) {
+  const Repeats& repeats = rollout.repeats();
   size_ = steps.size();
   column_count_ = 0;
   for (int i = 0; i < size_; ++i) {
     const int step = steps_[i] = steps[i];
     int alone = 0;
-    int& known = rollout.has_twins() ? column_of_twin_[rollout.twin(step)] : alone;
+    int& known = repeats.noticed() ? column_of_original_[repeats.originals[step]] : alone;
     if (known == 0) {
       decisions_.inputs.set(column_count_, {rollout.decisions().inputs.at(step), 1});
       known = ++column_count_;
     }
     columns_[i] = known - 1;
   }
-  if (!rollout.has_twins()) return;
-  for (const int step : steps) column_of_twin_[rollout.twin(step)] = 0;
+  if (!repeats.noticed()) return;
+  for (const int step : steps) column_of_original_[repeats.originals[step]] = 0;
 }
 
 }  // namespace rung

@@ -65,9 +65,11 @@ int Observations::place_of(const void* observation, int places) const {
   return static_cast<int>((hash >> 32U) * static_cast<std::uint32_t>(places) >> 32U);
 }
 
-void Observations::fields(Archive& archive) {
-  archive.array(reals_);
-  archive.array(symbols_, static_cast<std::uint8_t>(signal_.kinds - 1));
+void Observations::fields(Archive& archive, int rows) {
+  const int count = rows * signal_.size;
+  archive.array(reals_.first(symbolic() ? 0 : count));
+  archive.array(symbols_.first(symbolic() ? count : 0),
+                static_cast<std::uint8_t>(signal_.kinds - 1));
 }
 
 }  // namespace rung

@@ -43,6 +43,18 @@ Status PolicyShape::check_same(const PolicyShape& other) const {
   return same(has_value == other.has_value, "the policy's critic, shared or separate,");
 }
 
+void PolicyShape::depend_on(Archive& archive) const {
+  std::uint32_t widths = 0;
+  for (const int width : layers.hidden.of)
+    widths = widths * 16777619U + static_cast<std::uint32_t>(width);
+  archive.depends_on("the observation", observation.size << 9 | observation.kinds);
+  archive.depends_on("the action", action.size << 13 | action.kinds);
+  archive.depends_on("hidden", widths);
+  archive.depends_on("activation", layers.activation);
+  archive.depends_on("lstm_units", layers.lstm_units);
+  archive.depends_on("shared_critic", has_value);
+}
+
 void PolicyShape::fields(Archive& archive) {
   archive.label("policy shape");
   for (Signal* signal : {&observation, &action}) {

@@ -52,6 +52,7 @@ Status PpoCore::observe(int environment, const Outcome& outcome, std::uint64_t l
   if (recorded) {
     rollout.append(environment, parts_.actor.decisions(), latest_state(environment), outcome.reward,
                    lesson);
+    if (config_.normalise_returns) parts_.update.rewards().add(outcome.reward, outcome.terminated);
     parts_.latest.set(environment, {outcome.observation, 1});
   }
   latest_state(environment).copy_from(parts_.actor.state(environment));
@@ -114,7 +115,8 @@ float PpoCore::probe_value(const Probe& probe, const void* observation) const {
 void PpoCore::interrupt_trajectory(int environment, bool episode_ended) {
   if (!parts_.rollout.is_open(environment)) return;
   parts_.observing_probe.state.copy_from(latest_state(environment));
-  const float rest = probe_value(parts_.observing_probe, parts_.latest.at(environment));
+  float rest = probe_value(parts_.observing_probe, parts_.latest.at(environment));
+  if (config_.normalise_returns) rest = parts_.update.rewards().values(config_.discount).clip(rest);
   parts_.rollout.close(environment, config_.discount * rest, episode_ended);
 }
 

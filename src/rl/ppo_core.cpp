@@ -1,4 +1,4 @@
-// A learner's life: starting, learning and saving. ppo_collect.cpp has acting and observing.
+// Starts a learner, and drives its updates. ppo_collect.cpp has acting and observing.
 #include "rung/rl/ppo_core.hpp"
 
 #include <cmath>
@@ -29,6 +29,8 @@ Status PpoCore::init(const PpoConfig& config, const PpoSize& size, Memory memory
   action_rng_ = Rng(config.seed, Stream::actions);
   initialise_weights();
   updates_ = 0;
+  ++revision_;
+  decided_together_ = false;
   update_due_ = acting_on_copy_ = cache_stale_ = false;
   initialised_ = true;
   return {};
@@ -71,6 +73,7 @@ Status PpoCore::learn(int slices) {
   if (!initialised_) return kNotInitialised;
   if (!update_due() || slices < 1) return {};
   PpoUpdate& update = parts_.update;
+  ++revision_;
   if (update.done()) {
     hold_weights();
     quieten_constant_inputs();
@@ -144,37 +147,6 @@ Policy PpoCore::policy() const {
           normaliser(),
           {size_.action_low, bounds},
           {size_.action_high, bounds}};
-}
-
-void PpoCore::fields(Archive& archive) {
-  archive.guard(initialised_);
-  if (!initialised_) return;
-  archive.label("ppo");
-  for (const int width : size_.hidden.of) archive.shape(width);
-  archive.shape(static_cast<int>(size_.activation));
-  archive.shape(size_.sequence_length());
-  archive.shape(config_.normalise_observations ? 1 : 0);
-  archive.array(parts_.weights);
-  parts_.moments.fields(archive);
-  if (config_.normalise_observations) archive.array(parts_.moments.mean_error());
-  if (config_.normalise_returns) parts_.update.value_unit().fields(archive);
-  archive.array(parts_.acting_copy);
-  action_rng_.fields(archive);
-  archive.field(updates_);
-  parts_.actor.fields(archive);
-  archive.array(parts_.pending, kRecorded);
-  parts_.latest.fields(archive);
-  archive.array(parts_.latest_states);
-
-  bool due = update_due();
-  const bool stored_due = archive.field(due);
-  const bool under_way = parts_.update.fields(archive, size_.step_capacity());
-  archive.expect(stored_due || !under_way);
-  parts_.rollout.fields(archive, !stored_due);
-  if (archive.loading()) {
-    update_due_ = stored_due;
-    acting_on_copy_ = under_way && size_.interruptible;
-  }
 }
 
 }  // namespace rung

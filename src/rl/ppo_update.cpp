@@ -17,10 +17,11 @@ struct Spread {
 
 // Of the advantages in the given sequences.
 Spread spread_of(const Rollout& rollout, Span<const int> sequences, int length) {
+  const Span<const float> advantages = rollout.advantages();
   const auto each = [&](auto visit) {
     for (int step : sequences) {
       for (int time = 0; time < length && step != kNoStep; ++time, step = rollout.successor(step)) {
-        visit(rollout.advantage(step));
+        visit(advantages[step]);
       }
     }
   };
@@ -41,75 +42,86 @@ int minibatch_count(const PpoConfig& config, const Rollout& rollout) {
   return std::min(by_steps, rollout.sequences().size());
 }
 
-void loss_fields(Archive& archive, Losses& losses) {
-  archive.field(losses.policy);
-  archive.field(losses.value);
-  archive.field(losses.entropy);
-}
-
 }  // namespace
 
 void PpoUpdate::begin() {
-  stage_ = loss_.shared() ? Stage::advantages : Stage::values;
-  epoch_ = minibatch_ = cursor_ = applied_ = 0;
+  epoch_ = minibatch_ = applied_ = 0;
   total_ = {};
+  enter(loss_.shared() ? Stage::advantages : Stage::values);
 }
 
 Status PpoUpdate::advance(const PpoConfig& config, Rollout& rollout, Span<float> weights) {
-  Status status;
-  switch (stage_) {
-    case Stage::values:
-      status = evaluate_values(rollout, weights);
-      break;
-    case Stage::advantages:
-      prepare(config, rollout, weights);
-      break;
-    case Stage::shuffle:
-      rng_.shuffle(rollout.sequences());
-      open_minibatch(config, rollout);
-      break;
-    case Stage::gradient:
-      status = add_gradient(config, rollout, weights);
-      break;
-    case Stage::step:
-      status = step(config, rollout, weights);
-      break;
-    case Stage::done:
-      break;
-  }
+  const Status status = run_slice(config, rollout, weights);
   if (!status.ok()) stop();
   return status;
 }
 
-Losses PpoUpdate::losses() const {
-  const float steps = std::max(total_.steps, 1.0F);
-  // Within what a teacher accepts: the square of a large but usable return is not.
-  const auto mean = [&](float total) {
-    return std::clamp(total / steps, -kMaxMagnitude, kMaxMagnitude);
-  };
-  return {mean(total_.losses.policy), mean(total_.losses.value), mean(total_.losses.entropy)};
-}
+// The whole order of an update is here. The functions below it come in that order.
+Status PpoUpdate::run_slice(const PpoConfig& config, Rollout& rollout, Span<float> weights) {
+  switch (stage_) {
+    case Stage::values:
+      RUNG_TRY(evaluate_values(rollout, weights));
+      if (cursor_ >= rollout.size()) enter(Stage::advantages);
+      break;
 
-UpdateStatistics PpoUpdate::statistics() const {
-  const float steps = std::max(total_.steps, 1.0F);
-  return {total_.kl / steps, total_.clipped / steps, explained_variance_};
+    case Stage::advantages:
+      find_advantages(config, rollout, weights);
+      enter(Stage::shuffle);
+      break;
+
+    case Stage::shuffle:
+      rng_.shuffle(rollout.sequences());
+      minibatch_ = 0;
+      enter(Stage::gradient);
+      break;
+
+    case Stage::gradient:
+      if (cursor_ == 0) open_minibatch(config, rollout);
+      RUNG_TRY(add_gradient(config, rollout, weights));
+      if (cursor_ >= minibatch(config, rollout).size()) enter(Stage::step);
+      break;
+
+    case Stage::step:
+      if (cursor_ == 0) {
+        minibatch_sums_.steps = static_cast<float>(minibatch_steps_);
+        total_.add(minibatch_sums_);
+        if (config.kl_limit > 0.0F &&
+            minibatch_sums_.kl > config.kl_limit * minibatch_sums_.steps) {
+          stop();
+          break;
+        }
+      }
+      RUNG_TRY(step(config, weights));
+      if (cursor_ < weights.size()) break;
+      ++applied_;
+      if (++minibatch_ < minibatch_count(config, rollout)) {
+        enter(Stage::gradient);
+      } else {
+        enter(++epoch_ < config.epochs ? Stage::shuffle : Stage::done);
+      }
+      break;
+
+    case Stage::done:
+      break;
+  }
+  return {};
 }
 
 Status PpoUpdate::evaluate_values(const Rollout& rollout, Span<const float> weights) {
   const int count = std::min(micro_sequences_, rollout.size() - cursor_);
-  if (count > 0) {
-    Span<const float> values;
-    RUNG_TRY(loss_.evaluate(weights, {rollout.decisions().inputs.at(cursor_), count}, values));
-    rollout.decisions().values.slice(cursor_, count).copy_from(values);
-    cursor_ += count;
-  }
-  if (cursor_ >= rollout.size()) stage_ = Stage::advantages;
+  if (count <= 0) return {};
+  Span<const float> outputs;
+  RUNG_TRY(loss_.evaluate(weights, {rollout.decisions().inputs.at(cursor_), count}, outputs));
+  rollout.decisions().values.slice(cursor_, count).copy_from(outputs);
+  cursor_ += count;
   return {};
 }
 
-void PpoUpdate::prepare(const PpoConfig& config, Rollout& rollout, Span<float> weights) {
+void PpoUpdate::find_advantages(const PpoConfig& config, Rollout& rollout, Span<float> weights) {
+  // So far the rollout has held the critic's outputs. From here on it holds values.
   const Span<float> values = rollout.decisions().values.first(rollout.size());
   for (float& value : values) value = unit_.to_value(value);
+  if (config.normalise_returns) clip_values(config, values);
   rollout.finish(config.discount, config.gae_lambda);
 
   const auto advantages = as_array(rollout.advantages());
@@ -119,7 +131,8 @@ void PpoUpdate::prepare(const PpoConfig& config, Rollout& rollout, Span<float> w
   const float unexplained = (advantages - advantages.mean()).square().mean();
   explained_variance_ =
       variance > 0.0F ? std::max(1.0F - unexplained / variance, -kMaxMagnitude) : 0.0F;
-  if (config.normalise_returns) {
+  // Without a reward the returns are only the critic's own guesses, which tell nothing of the unit.
+  if (config.normalise_returns && rewards_.take_rewarded()) {
     const ValueUnit next = unit_.after(mean, variance);
     unit_.convert(next, loss_.critic().head, loss_.value_row(), weights);
     unit_ = next;
@@ -128,10 +141,20 @@ void PpoUpdate::prepare(const PpoConfig& config, Rollout& rollout, Span<float> w
   scale_ = {0.0F, 1.0F / unit_.divisor()};
   if (config.advantage_scaling == AdvantageScaling::update) {
     const Spread spread = spread_of(rollout, rollout.sequences(), sequence_length_);
-    scale_.factor = 1.0F / (std::sqrt(spread.squares / static_cast<float>(spread.count)) +
-                            0.01F * unit_.divisor());
+    const float sd = std::sqrt(spread.squares / static_cast<float>(spread.count));
+    scale_.factor = 1.0F / (sd + 0.01F * unit_.divisor());
   }
-  stage_ = Stage::shuffle;
+}
+
+void PpoUpdate::clip_values(const PpoConfig& config, Span<float> values) {
+  if (!rewards_.known()) {
+    for (const float value : values) rewards_.admit(value);
+    if (unit_.rollouts > 0) {
+      for (const float output : {-3.0F, 3.0F}) rewards_.admit(unit_.to_value(output));
+    }
+  }
+  const RewardRange::Bounds possible = rewards_.values(config.discount);
+  for (float& value : values) value = possible.clip(value);
 }
 
 Span<const int> PpoUpdate::minibatch(const PpoConfig& config, const Rollout& rollout) const {
@@ -146,87 +169,82 @@ Span<const int> PpoUpdate::minibatch(const PpoConfig& config, const Rollout& rol
 void PpoUpdate::open_minibatch(const PpoConfig& config, const Rollout& rollout) {
   const Spread spread = spread_of(rollout, minibatch(config, rollout), sequence_length_);
   minibatch_steps_ = spread.count;
-  if (config.advantage_scaling == AdvantageScaling::minibatch) {
-    // One step has no spread, and subtracting its mean would leave nothing to learn from.
-    const float variance = spread.squares / static_cast<float>(std::max(spread.count - 1, 1));
-    scale_ =
-        spread.count > 1
-            ? AdvantageScale{spread.mean, 1.0F / (std::sqrt(variance) + 1e-8F * unit_.divisor())}
-            : AdvantageScale{0.0F, 1.0F / unit_.divisor()};
-  }
   minibatch_sums_ = {};
-  cursor_ = 0;
-  stage_ = Stage::gradient;
+  if (config.advantage_scaling != AdvantageScaling::minibatch) return;
+  if (spread.count > 1) {
+    const float sd = std::sqrt(spread.squares / static_cast<float>(spread.count - 1));
+    scale_ = {spread.mean, 1.0F / (sd + 1e-8F * unit_.divisor())};
+  } else {
+    // One step has no spread, and subtracting its mean would leave nothing to learn from.
+    scale_ = {0.0F, 1.0F / unit_.divisor()};
+  }
 }
 
 Status PpoUpdate::add_gradient(const PpoConfig& config, const Rollout& rollout,
                                Span<const float> weights) {
   const Span<const int> sequences = minibatch(config, rollout);
   const int count = std::min(micro_sequences_, sequences.size() - cursor_);
-  if (count > 0) {
-    batch_.gather(rollout, sequences.slice(cursor_, count), scale_, unit_);
-    RUNG_TRY(loss_.add_gradient(config, {weights, gradients_}, batch_, minibatch_steps_,
-                                minibatch_sums_));
-    cursor_ += count;
-  }
+  if (count <= 0) return {};
+  batch_.gather(rollout, sequences.slice(cursor_, count), scale_, unit_);
+  RUNG_TRY(
+      loss_.add_gradient(config, {weights, gradients_}, batch_, minibatch_steps_, minibatch_sums_));
+  cursor_ += count;
   const Losses& sums = minibatch_sums_.losses;
-  RUNG_TRY(require(is_finite(sums.policy + sums.value + sums.entropy + minibatch_sums_.kl),
-                   Code::not_finite, "the loss"));
-  if (cursor_ >= sequences.size()) stage_ = Stage::step;
-  return {};
+  return require(is_finite(sums.policy + sums.value + sums.entropy + minibatch_sums_.kl),
+                 Code::not_finite, "the loss");
 }
 
-Status PpoUpdate::step(const PpoConfig& config, const Rollout& rollout, Span<float> weights) {
-  const float steps = minibatch_sums_.steps = static_cast<float>(minibatch_steps_);
-  total_.add(minibatch_sums_);
-  if (config.kl_limit > 0.0F && minibatch_sums_.kl > config.kl_limit * steps) {
-    stop();
-    return {};
-  }
-
-  RUNG_TRY(adam_.step(config.adam, weights, gradients_));
+// Moving a weight costs about as much as its gradient on four steps. With a smaller micro-batch
+// the step is split, so that it is not the longest slice.
+Status PpoUpdate::step(const PpoConfig& config, Span<float> weights) {
+  constexpr int kCostInSteps = 4;
+  if (cursor_ == 0) RUNG_TRY(adam_.begin_step(config.adam, gradients_, gradient_factor_));
+  const int quarters = std::min(micro_sequences_ * sequence_length_, kCostInSteps);
+  const int count =
+      std::min((weights.size() / kCostInSteps + 1) * quarters, weights.size() - cursor_);
+  adam_.move(config.adam, gradient_factor_, weights, gradients_, cursor_, count);
+  cursor_ += count;
   for (float& log_sd : loss_.log_sd().in(weights).flat())
     log_sd = std::clamp(log_sd, kMinLogSd, kMaxLogSd);
-  ++applied_;
-  if (++minibatch_ < minibatch_count(config, rollout)) {
-    open_minibatch(config, rollout);
-  } else {
-    minibatch_ = 0;
-    stage_ = ++epoch_ < config.epochs ? Stage::shuffle : Stage::done;
-  }
   return {};
 }
 
-void PpoUpdate::restart() {
-  stop();
-  adam_.reset();
+void PpoUpdate::enter(Stage stage) {
+  stage_ = stage;
+  cursor_ = 0;
 }
 
 void PpoUpdate::stop() {
   gradients_.fill(0.0F);
   minibatch_sums_ = {};
   scale_ = {};
-  stage_ = Stage::done;
+  enter(Stage::done);
 }
 
-bool PpoUpdate::fields(Archive& archive, int rollout_steps) {
-  constexpr int kMost = 1 << 30;
-  rng_.fields(archive);
-  const Stage stage = archive.field(stage_, Stage::step);
-  archive.field(epoch_, 0, kMost);
-  archive.field(minibatch_, 0, rollout_steps);
-  archive.field(cursor_, 0, rollout_steps);
-  archive.field(minibatch_steps_, 0, rollout_steps);
-  archive.field(applied_, 0, kMost);
-  archive.field(scale_.shift);
-  archive.field(scale_.factor);
-  loss_fields(archive, minibatch_sums_.losses);
-  archive.field(minibatch_sums_.kl);
-  loss_fields(archive, total_.losses);
-  archive.field(total_.steps);
-  archive.array(gradients_);
-  adam_.fields(archive);
-  return stage != Stage::done;
+void PpoUpdate::restart() {
+  stop();
+  adam_.reset();
+  rewards_ = {};
+}
+
+void PpoUpdate::forget_progress() {
+  begin();
+  stop();
+  explained_variance_ = 0.0F;
+}
+
+Losses PpoUpdate::losses() const {
+  const float steps = std::max(total_.steps, 1.0F);
+  // Within what a teacher accepts: the square of a large but usable return is not.
+  const auto mean = [&](float total) {
+    return std::clamp(total / steps, -kMaxMagnitude, kMaxMagnitude);
+  };
+  return {mean(total_.losses.policy), mean(total_.losses.value), mean(total_.losses.entropy)};
+}
+
+UpdateStatistics PpoUpdate::statistics() const {
+  const float steps = std::max(total_.steps, 1.0F);
+  return {total_.kl / steps, total_.clipped / steps, explained_variance_};
 }
 
 }  // namespace rung

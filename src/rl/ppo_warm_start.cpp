@@ -34,6 +34,7 @@ Status PpoCore::warm_start(const WarmStart& start) {
               "the environment's kActionLow and kActionHigh, which this policy was trained with,"));
 
   hold_weights();
+  ++revision_;
   const int policy_end = ours.policy.weights.size();
   parts_.weights.first(policy_end).copy_from(start.policy.weights);
   const bool has_critic = start.policy.shape.has_value || !start.critic.empty();

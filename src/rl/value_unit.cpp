@@ -19,7 +19,6 @@ constexpr float kMostScale = 1e18F;
 }  // namespace
 
 ValueUnit ValueUnit::after(float mean, float variance) const {
-  if (rollouts == 0 && mean == 0.0F && variance == 0.0F) return *this;
   ValueUnit next;
   next.rollouts = std::min(rollouts + 1, kRolloutsRemembered);
   const float share = 1.0F / static_cast<float>(next.rollouts);

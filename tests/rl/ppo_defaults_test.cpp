@@ -102,6 +102,33 @@ TEST_CASE("no unit is assumed before the first reward", "[ppo]") {
   REQUIRE(gap(learner.policy().weights, {before.data(), policy_weights}) < 1e-12F);
 }
 
+TEST_CASE("a critic does not run away while no reward comes", "[ppo][long]") {
+  // A walk away from the start that always meets its time limit, where a ReLU extrapolates.
+  PpoShape shape = small_shape(120);
+  shape.hidden = {16, 16};
+  shape.activation = Activation::relu;
+  shape.micro_batch = 64;
+  PpoConfig config;
+  config.seed = GENERATE(range(0, 8));
+  config.adam.learning_rate = 4e-3F;
+  config.epochs = 4;
+  TestLearner learner(shape, config);
+  Rng rng(config.seed);
+  learner.take(3.0F, {{3.0F}, 1.0F, true});
+  float position = 0.0F;
+  float largest = 0.0F;
+  for (int step = 1; learner.updates() < 100; ++step) {
+    Dial::Action action{};
+    host::check(learner.act({position}, action));
+    position += 0.1F * (std::clamp(action[0], -1.0F, 1.0F) + rng.normal());
+    host::check(learner.observe({{position}, 0.0F, false, step % 20 == 0}));
+    if (step % 20 == 0) position = 0.0F;
+    host::check(learner.learn());
+    if (step % 120 == 0) largest = std::max(largest, std::abs(learner.value_at(0.0F)));
+  }
+  REQUIRE(largest < 1.5F);
+}
+
 TEST_CASE("a shared critic learns CartPole on the default settings", "[ppo][long]") {
   PoleStudent student(pole_shape(true), 1);
   student.train(16000);

@@ -25,7 +25,6 @@ class RunningMoments {
   int count() const { return count_; }
   Span<const float> mean() const { return mean_; }
   Span<const float> variance() const { return variance_; }
-  Span<float> mean_error() const { return mean_error_; }
 
   void fields(Archive& archive);
 

@@ -34,6 +34,11 @@ class Adam {
 
   // Moves the weights and zeroes the gradients. A gradient that is not finite changes nothing.
   Status step(const AdamConfig& config, Span<float> weights, Span<float> gradients);
+  // The same in parts, so that no call is long. begin_step() gives the factor that clips the
+  // gradient. Then move() is called with it, and the same config, until every weight has moved.
+  Status begin_step(const AdamConfig& config, Span<const float> gradients, float& factor);
+  void move(const AdamConfig& config, float factor, Span<float> weights, Span<float> gradients,
+            int first, int count);
   // Forgets all earlier gradients.
   void reset();
 
@@ -45,6 +50,7 @@ class Adam {
   // 1 - beta^t, kept as running values: std::pow would link double-precision code.
   float mean_weight_ = 0.0F;
   float mean_square_weight_ = 0.0F;
+  std::uint32_t revision_ = 0;  // Counts changes, for a save in slices.
 };
 
 // An optimiser that holds its storage.

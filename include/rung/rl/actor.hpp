@@ -43,7 +43,7 @@ struct Decisions {
     log_probabilities[to] = other.log_probabilities[from];
     values[to] = other.values[from];
   }
-  void fields(Archive& archive, Signal action);
+  void fields(Archive& archive, Signal action, int rows);
 };
 
 class ActorCore {

@@ -51,6 +51,7 @@ class BestPolicy {
   Copy copy_;
   WarmStart view_;  // Of copy_.
   float score_ = 0.0F;
+  std::uint32_t revision_ = 0;  // Counts changes, for a save in slices.
   bool normalised_ = false;
   bool empty_ = true;
   bool initialised_ = false;

@@ -27,7 +27,7 @@ class MicroBatch {
         columns_(arena.take<int>(size.micro_steps())),
         steps_(arena.take<int>(size.micro_steps())),
         advantages_(arena.take<float>(size.micro_steps())),
-        column_of_twin_(arena.take<int>(size.observation.kinds > 0 ? size.step_capacity() : 0)) {}
+        column_of_original_(arena.take<int>(Repeats::possible(size) ? size.step_capacity() : 0)) {}
 
   void gather(const Rollout& rollout, Span<const int> sequences, AdvantageScale scale,
               const ValueUnit& unit);
@@ -56,7 +56,7 @@ class MicroBatch {
   Span<int> columns_;
   Span<int> steps_;
   Span<float> advantages_;
-  Span<int> column_of_twin_;  // Plus one; all zero between calls.
+  Span<int> column_of_original_;  // Counted from 1, and all 0 between calls.
   int size_ = 0;
   int column_count_ = 0;
   int sequence_count_ = 0;

@@ -39,7 +39,7 @@ class Observations {
   // A place among `places` that depends only on the observation.
   int place_of(const void* observation, int places) const;
 
-  void fields(Archive& archive);
+  void fields(Archive& archive, int rows);
 
  private:
   Signal signal_;

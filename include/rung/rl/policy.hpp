@@ -25,6 +25,8 @@ struct PolicyShape {
   Status check() const;
   // Refuses a shape with other networks, by the name of the first part that differs.
   Status check_same(const PolicyShape& other) const;
+  // Makes the current section hold only for these networks.
+  void depend_on(Archive& archive) const;
   // Lists the sizes as stored values, for files that describe themselves.
   void fields(Archive& archive);
 };

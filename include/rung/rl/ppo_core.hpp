@@ -62,6 +62,8 @@ class PpoCore {
   // A bare list has no normaliser, so a learner that normalises its observations refuses it.
   Status set_weights(Span<const float> weights);
 
+  // The weights, the normaliser and the optimiser load into any learner with the same networks.
+  // The rollout also needs the same buffers, and the small form leaves it out.
   void fields(Archive& archive);
 
  protected:
@@ -137,6 +139,10 @@ class PpoCore {
   void forget_episode(int environment);
   void close_rollout_if_complete();
   void quieten_constant_inputs();
+  void learned_fields(Archive& archive);
+  void in_flight_fields(Archive& archive);
+  void forget_in_flight();
+  void fields_of_format_1(Archive& archive);
   void hold_weights();
   void release_weights();
 
@@ -145,6 +151,7 @@ class PpoCore {
   Parts parts_;
   Rng action_rng_;
   std::uint64_t updates_ = 0;
+  std::uint32_t revision_ = 0;     // Counts changes of the weights, for a save in slices.
   bool normalising_ = false;       // The weights expect normalised observations.
   bool decided_together_ = false;  // Environments act first and report after, not one by one.
   bool initialised_ = false;
