@@ -6,11 +6,13 @@
 //   }
 //
 // Range checks, the command's flags and help, and the C API's names all come from that list.
-// A setting is a float, an int, a bool, an enum or Numbers.
+// A setting is a float, an int, a bool, an enum, Numbers, or an optional float for one that may be
+// left out.
 #pragma once
 
 #include <array>
 #include <initializer_list>
+#include <optional>
 #include <string_view>
 #include <type_traits>
 
@@ -72,11 +74,13 @@ inline Status check_setting(const Setting& setting, const Numbers& values) {
   return {};
 }
 
-// A setting's value as a float, or as itself if it is a list.
+// A setting's value as a float, or as a list if it is one or may be left out.
 template <class Field>
 auto setting_value(const Field& field) {
   if constexpr (std::is_same_v<Field, Numbers>) {
     return field;
+  } else if constexpr (std::is_same_v<Field, std::optional<float>>) {
+    return field ? Numbers{*field} : Numbers();
   } else {
     return static_cast<float>(field);
   }
@@ -98,6 +102,9 @@ Status assign_setting(const Setting& setting, const Numbers& value, Field& field
   RUNG_TRY(check_setting(setting, value));
   if constexpr (std::is_same_v<Field, Numbers>) {
     field = value;
+  } else if constexpr (std::is_same_v<Field, std::optional<float>>) {
+    RUNG_TRY(require(value.size() <= 1, Code::wrong_size, setting.name));
+    field = value.empty() ? Field() : Field(value[0]);
   } else {
     RUNG_TRY(require(value.size() == 1, Code::wrong_size, setting.name));
     if constexpr (std::is_same_v<Field, float>) {
@@ -131,8 +138,9 @@ class SettingList {
   void add_all(Config config) {
     config.settings([&](Setting setting, const auto& field) {
       using Field = std::decay_t<decltype(field)>;
+      constexpr bool kListed = std::is_same_v<decltype(setting_value(field)), Numbers>;
       if (!std::is_same_v<Field, float>)
-        setting.kind = std::is_same_v<Field, Numbers> ? SettingKind::list : SettingKind::whole;
+        setting.kind = kListed ? SettingKind::list : SettingKind::whole;
       add(setting, {setting_value(field)});
     });
   }

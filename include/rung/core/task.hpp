@@ -3,6 +3,7 @@
 
 #include <array>
 #include <initializer_list>
+#include <type_traits>
 
 #include "rung/core/span.hpp"
 
@@ -17,6 +18,9 @@ struct Task {
 
   constexpr Task() = default;
   constexpr Task(int task_index) : index(task_index) {}
+  // A real number is not an index. For a point of a box, write Task::at({2.5F}).
+  template <class Real, class = std::enable_if_t<std::is_floating_point_v<Real>>>
+  Task(Real point) = delete;
 
   // The task at a point of a box. Values past kMaxTaskDims are not kept.
   static constexpr Task at(Span<const float> point) {
