@@ -77,8 +77,7 @@ typedef struct rung_lesson {
   rung_task task;
   uint64_t serial;
   float probability;
-  int32_t slot;
-  float note;
+  int32_t origin;
 } rung_lesson;
 
 typedef struct rung_episode {

@@ -18,7 +18,7 @@ Status with_request(const rung_teacher_options& options, Use use) {
   const TeacherKind* kind = options.name != nullptr ? find_teacher(options.name) : nullptr;
   RUNG_TRY(require(kind != nullptr, Code::unknown, "the teacher's name"));
   TeacherRequest request;
-  request.seed = options.seed;
+  request.seed = options.seed != 0 ? options.seed : kNoSeed;
   request.target = to_task(options.target);
   RUNG_TRY(to_space(options.space, request.space));
   request.capacity = options.capacity;

@@ -5,16 +5,10 @@
 namespace rung::host {
 namespace {
 
-// Each other environment may finish thousands of short episodes during one long one.
-TeacherChoice with_room_for(int environments, TeacherChoice choice) {
-  choice.open_lessons = std::max(choice.open_lessons, 4096 * std::clamp(environments - 1, 0, 4096));
-  return choice;
-}
-
 std::shared_ptr<Teacher> make_teacher(const TeacherChoice& choice, const Problem& problem,
                                       std::uint64_t seed, Teacher* explorer) {
-  const auto held = std::make_shared<HeapTeacher>(with_room_for(problem.shape.environments, choice),
-                                                  problem.space, problem.target, seed, explorer);
+  const auto held =
+      std::make_shared<HeapTeacher>(choice, problem.space, problem.target, seed, explorer);
   return {held, &**held};
 }
 

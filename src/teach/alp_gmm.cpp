@@ -9,7 +9,7 @@
 namespace rung {
 
 Status AlpGmmCore::check(const Config& config, const TaskSpace& /*space*/,
-                         const TeacherSize& size) {
+                         const TeacherSize& size) const {
   RUNG_TRY(require(size.capacity >= 1, Code::out_of_range, "capacity"));
   return require(config.fewest_components <= config.most_components, Code::out_of_range,
                  "fewest_components");
@@ -20,31 +20,42 @@ void AlpGmmCore::start(const Config& config, const Buffers& buffers) {
   memory_ = buffers;
   history_size_ = history_next_ = window_size_ = 0;
   lowest_return_ = highest_return_ = 0.0F;
-}
-
-void AlpGmmCore::weigh(Span<float> weights) const {
-  weights.copy_from(memory_.instance_weights);
-  add_exploration(weights, config_.exploration);
+  set_exploration(config.exploration);
 }
 
 Lesson AlpGmmCore::draw(Rng& rng) const {
   if (space().finite()) return Teacher::draw(rng);
-  Shares shares{};
   Lesson lesson;
-  if (!component_shares(shares) || rng.chance(config_.exploration)) {
+  if (rng.chance(config_.exploration) || !draw_from_mixture(rng, lesson.task))
     lesson.task = draw_uniform(rng).task;
-    return lesson;
-  }
-  const Span<float> point(lesson.task.context.data(), space().dims);
-  mixture().draw(rng.categorical({shares.data(), mixture().components()}), rng, point);
-  for (int dim = 0; dim < point.size(); ++dim) point[dim] = space().from_unit(dim, point[dim]);
   return lesson;
 }
 
-void AlpGmmCore::on_record(const Lesson& lesson, const Episode& episode) {
+// A point outside the box is clipped, as in the original. One that the operator's limits exclude
+// is drawn again, or a component beyond them would put all its lessons on their edge.
+bool AlpGmmCore::draw_from_mixture(Rng& rng, Task& task) const {
+  constexpr int kAttempts = 8;
+  Shares shares{};
+  if (!component_shares(shares)) return false;
+  const Span<float> point(task.context.data(), space().dims);
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    mixture().draw(rng.categorical({shares.data(), mixture().components()}), rng, point);
+    for (int dim = 0; dim < point.size(); ++dim) {
+      point[dim] =
+          std::clamp(space().from_unit(dim, point[dim]), space().low[dim], space().high[dim]);
+    }
+    if (limits().permit(task)) return true;
+  }
+  return false;
+}
+
+void AlpGmmCore::on_record(const Lesson& lesson, const Result& result) {
+  // A fit's points should span every environment's episode twice.
+  const float kept = static_cast<float>(config_.refit_episodes) / (2.0F * concurrency());
+  if (kept < 1.0F && !rng().chance(kept)) return;
   const int dims = space().dims;
   const Task unit = to_unit(lesson.task);
-  const float value = episode.total_return;
+  const float value = result.total_return;
   const bool first = history_size_ == 0;
   lowest_return_ = first ? value : std::min(lowest_return_, value);
   highest_return_ = first ? value : std::max(highest_return_, value);
@@ -127,25 +138,58 @@ bool AlpGmmCore::component_shares(Shares& shares) const {
 
 // Each component's share is spread over the instances by its density at them.
 void AlpGmmCore::weigh_instances() {
-  memory_.instance_weights.fill(0.0F);
+  const Span<float> sums = weights().leaves();
+  const Span<float> densities = memory_.densities;
+  sums.fill(0.0F);
   Shares shares{};
-  if (!space().finite() || !component_shares(shares)) return;
-  for (int component = 0; component < mixture().components(); ++component) {
+  const int components = space().finite() && component_shares(shares) ? mixture().components() : 0;
+  for (int component = 0; component < components; ++component) {
     for (int task = 0; task < space().tasks; ++task) {
       Task unit = to_unit(task);
-      scratch()[task] =
+      densities[task] =
           -0.5F * mixture().distance_squared(component, {unit.context.data(), space().dims});
     }
-    softmax(scratch());
-    as_array(memory_.instance_weights) += shares[component] * as_array(scratch());
+    softmax(densities);
+    as_array(sums) += shares[component] * as_array(densities);
   }
+  weights().rebuild();
 }
 
 void AlpGmmCore::own_fields(Archive& archive) {
+  if (archive.migrating()) return fields_of_format_1(archive);
+  archive.section("history", 1, [&] { history_fields(archive); });
+  archive.section("mixture", 1, [&] {
+    archive.depends_on("the low bound", space().low);
+    archive.depends_on("the high bound", space().high);
+    memory_.mixture.fields(archive);
+    archive.section("refit", 1, [&] {
+      archive.depends_on("refit_episodes", config_.refit_episodes);
+      archive.array(memory_.window);
+      archive.field(window_size_, 0, config_.refit_episodes - 1);
+      memory_.search.fields(archive, Config::kMostComponents);
+    });
+  });
+}
+
+// Past tasks are scaled to the box, so another box scales them anew.
+void AlpGmmCore::history_fields(Archive& archive) {
+  archive.array(memory_.history);
+  const int size = archive.field(history_size_, 0, history().rows);
+  archive.field(history_next_, 0, std::min(size, history().rows - 1));
+  archive.field(lowest_return_);
+  archive.field(highest_return_);
+  for (int dim = 0; dim < space().dims; ++dim) {
+    const auto [scale, shift] = unit_fields(archive, dim);
+    if (!archive.loading()) continue;
+    for (float& unit : history().column(dim).first(size)) unit = scale * unit + shift;
+  }
+}
+
+void AlpGmmCore::fields_of_format_1(Archive& archive) {
   archive.shape(config_.refit_episodes);
   archive.array(memory_.history);
   archive.array(memory_.window);
-  archive.array(memory_.instance_weights);
+  archive.skip_array(space().tasks, sizeof(float));  // The weights follow from the mixture.
   memory_.mixture.fields(archive);
   memory_.search.fields(archive, Config::kMostComponents);
   const int size = archive.field(history_size_, 0, history().rows);

@@ -8,6 +8,8 @@ namespace {
 
 constexpr int kMostEpisodes = 1 << 24;
 constexpr int kMostScores = 1 << 28;
+// The progress of a task that has too few scores. The authors use 1, for returns from 0 to 1.
+constexpr float kUntried = 4.0F * kMaxMagnitude;
 
 // Of scores listed newest first.
 float slope(Span<const float> scores) {
@@ -25,7 +27,7 @@ float slope(Span<const float> scores) {
 }  // namespace
 
 Status BanditCore::check(const Config& config, const TaskSpace& /*space*/,
-                         const TeacherSize& size) {
+                         const TeacherSize& size) const {
   RUNG_TRY(require(size.capacity < kMostScores / size.tasks, Code::out_of_range, "capacity"));
   return require(config.window_scores <= size.capacity, Code::out_of_range, "window_scores");
 }
@@ -34,21 +36,35 @@ void BanditCore::start(const Config& config, const Buffers& buffers) {
   config_ = config;
   memory_ = buffers;
   memory_.scores = buffers.scores.first(space().tasks * (config.window_scores + 1));
-  sample_progress();
+  estimate_progress();
+  set_exploration(config.exploration);
   start_holding(config.hold_updates);
 }
 
-void BanditCore::weigh(Span<float> weights) const {
-  for (int task = 0; task < weights.size(); ++task)
-    weights[task] = std::abs(memory_.progress[task]);
-  favour_highest(weights, config_.temperature, config_.exploration);
+Lesson BanditCore::choose() {
+  if (weights().total() == 0.0F) weigh_progress();  // The operator has ruled out the best tasks.
+  return HoldingTeacher::choose();
 }
 
-void BanditCore::on_record(const Lesson& lesson, const Episode& episode) {
-  int& episodes = memory_.episodes[lesson.task.index];
-  float& mean = memory_.mean_return[lesson.task.index];
-  episodes = std::min(episodes + 1, kMostEpisodes);
-  mean += (episode.total_return - mean) / static_cast<float>(episodes);
+Lesson BanditCore::issue() {
+  memory_.running[held_task().index].expect(lessons_issued());
+  return draw(rng());
+}
+
+void BanditCore::on_record(const Lesson& lesson, const Result& result) {
+  const int task = lesson.task.index;
+  add_returns(task, memory_.running[task].add(result.number, result.total_return));
+}
+
+void BanditCore::on_abandon(const Lesson& lesson, std::uint64_t number) {
+  add_returns(lesson.task.index, memory_.running[lesson.task.index].abandon(number));
+}
+
+void BanditCore::add_returns(int task, const Cohorts::Mean& returns) {
+  Cohorts::Mean mean{memory_.episodes[task], memory_.mean_return[task]};
+  mean.add(returns);
+  memory_.episodes[task] = std::min(mean.count, kMostEpisodes);
+  memory_.mean_return[task] = mean.value;
 }
 
 Status BanditCore::on_update(const Report& /*report*/) {
@@ -58,7 +74,7 @@ Status BanditCore::on_update(const Report& /*report*/) {
   }
   memory_.episodes.fill(0);
   memory_.mean_return.fill(0.0F);
-  sample_progress();
+  estimate_progress();
   choose_again();
   return {};
 }
@@ -76,30 +92,49 @@ void BanditCore::add_score(int task, float score) {
   count = std::min(count + 1, config_.window_scores);
 
   float& estimate = memory_.progress[task];
-  if (config_.estimate == BanditEstimate::online) {
+  if (config_.estimate == BanditEstimate::online)
     estimate += config_.rate * (score - scores[1] - estimate);
-  } else if (config_.estimate == BanditEstimate::window) {
-    estimate = slope(scores.first(count));
-  }
 }
 
-void BanditCore::sample_progress() {
-  if (config_.estimate != BanditEstimate::sampling) return;
+// The online estimate is kept up to date by add_score().
+void BanditCore::estimate_progress() {
   for (int task = 0; task < space().tasks; ++task) {
     const int count = memory_.score_count[task];
-    const int age = rng().below(count);
     const Span<float> scores = scores_of(task);
-    memory_.progress[task] = count > 0 ? scores[age] - scores[age + 1] : 4.0F * kMaxMagnitude;
+    if (config_.estimate == BanditEstimate::window) {
+      memory_.progress[task] = count > 1 ? slope(scores.first(count)) : kUntried;
+    } else if (config_.estimate == BanditEstimate::sampling) {
+      const int age = rng().below(count);
+      memory_.progress[task] = count > 0 ? scores[age] - scores[age + 1] : kUntried;
+    }
   }
+  weigh_progress();
+}
+
+void BanditCore::weigh_progress() {
+  favour_highest([&](int task) { return std::abs(memory_.progress[task]); }, config_.temperature);
 }
 
 void BanditCore::own_fields(Archive& archive) {
   HoldingTeacher::own_fields(archive);
-  archive.array(memory_.progress);
-  archive.array(memory_.mean_return);
-  archive.array(memory_.episodes, 0, kMostEpisodes);
-  archive.array(memory_.scores);
-  archive.array(memory_.score_count, 0, config_.window_scores);
+  archive.section("progress", 1, [&] {
+    archive.depends_on("estimate", config_.estimate);
+    archive.table(memory_.progress);
+  });
+  archive.table(memory_.mean_return);
+  archive.table(memory_.episodes, 0, kMostEpisodes);
+  archive.section("scores", 1, [&] {
+    archive.depends_on("window_scores", config_.window_scores);
+    archive.table(memory_.scores);
+    archive.table(memory_.score_count, 0, config_.window_scores);
+  });
+  if (archive.migrating()) return;
+  archive.rows(space().tasks, [&](int task) { memory_.running[task].fields(archive); });
+}
+
+void BanditCore::on_load() {
+  weigh_progress();
+  HoldingTeacher::on_load();
 }
 
 }  // namespace rung

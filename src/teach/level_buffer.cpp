@@ -5,6 +5,8 @@
 #include <functional>
 #include <numeric>
 
+#include "rung/core/finite.hpp"
+
 namespace rung {
 
 void TaskList::set(int place, const Task& task) const {
@@ -12,15 +14,9 @@ void TaskList::set(int place, const Task& task) const {
   points_.row(place, dims_).copy_from({task.context.data(), dims_});
 }
 
-bool TaskList::holds(int place, const Task& task) const {
-  const Span<const float> point = points_.row(place, dims_);
-  return dims_ == 0 ? indices_[place] == task.index
-                    : std::equal(point.begin(), point.end(), task.context.begin());
-}
-
-void TaskList::fields(Archive& archive, const TaskSpace& space) {
-  archive.array(indices_, 0, space.tasks - 1);
-  archive.array(points_);
+void TaskList::fields(Archive& archive) {
+  archive.table(indices_, 0, kMaxTasks - 1);
+  archive.table(points_);
 }
 
 void LevelBuffer::start(float beta, float rho) {
@@ -31,12 +27,16 @@ void LevelBuffer::start(float beta, float rho) {
     rank_totals_[rank] = total +=
         std::exp(std::max(-std::log(static_cast<float>(rank + 1)) / beta, -60.0F));
   }
-  rebuild();
+  slot_of_.fill(kNoSlot);
 }
 
-int LevelBuffer::find(const Task& task, int hint) const {
-  if (!slot_of_.empty()) return slot_of_[task.index];
-  return hint >= 0 && hint < size_ && levels_.holds(hint, task) ? hint : kNoSlot;
+std::optional<Task> LevelBuffer::recall(const TaskSpace& space, int slot,
+                                        std::uint64_t then) const {
+  if (unchanged_since(slot, then)) return levels_.get(space, slot);
+  if (slot < capacity() && tenures_[slot].earlier_since < then &&
+      then <= tenures_[slot].earlier_until)
+    return earlier_levels_.get(space, slot);
+  return std::nullopt;
 }
 
 int LevelBuffer::draw(Rng& rng, std::uint64_t now) const {
@@ -91,7 +91,7 @@ void LevelBuffer::rescore(int slot, float score) {
   }
 }
 
-void LevelBuffer::offer(const Task& task, float score, std::uint64_t now) {
+void LevelBuffer::offer(const TaskSpace& space, const Task& task, float score, std::uint64_t now) {
   int slot = size_;
   if (size_ < capacity()) {
     scores_[slot] = -2.0F * kMaxMagnitude;  // Last, until it is rescored.
@@ -102,10 +102,32 @@ void LevelBuffer::offer(const Task& task, float score, std::uint64_t now) {
     if (score < scores_[slot]) return;
     if (!slot_of_.empty()) slot_of_[levels_.index(slot)] = kNoSlot;
   }
-  levels_.set(slot, task);
+  replace(space, slot, task, now);
   if (!slot_of_.empty()) slot_of_[task.index] = slot;
   mark_played(slot, now);
   rescore(slot, score);
+}
+
+void LevelBuffer::replace(const TaskSpace& space, int slot, const Task& task, std::uint64_t now) {
+  if (!tenures_.empty()) {
+    Tenure& tenure = tenures_[slot];
+    if (played_[slot] > tenure.since) {
+      earlier_levels_.set(slot, levels_.get(space, slot));
+      tenure.earlier_since = tenure.since;
+      tenure.earlier_until = now;
+    }
+    tenure.since = now;
+  }
+  levels_.set(slot, task);
+}
+
+void LevelBuffer::move_last_to(const TaskSpace& space, int slot, std::uint64_t now) {
+  const int last = --size_;
+  if (space.finite() && levels_.index(slot) < space.tasks) slot_of_[levels_.index(slot)] = kNoSlot;
+  if (slot == last) return;
+  replace(space, slot, levels_.get(space, last), now);
+  scores_[slot] = scores_[last];
+  played_[slot] = played_[last];
 }
 
 bool LevelBuffer::ranks_before(int first, int second) const {
@@ -157,17 +179,31 @@ void LevelBuffer::rebuild() {
   std::iota(ranked.begin(), ranked.end(), 0);
   std::sort(ranked.begin(), ranked.end(), before);
   played_total_ = std::accumulate(played_.begin(), played_.begin() + size_, std::uint64_t{0});
-  slot_of_.fill(kNoSlot);
   for (int slot = 0; slot < size_ && !slot_of_.empty(); ++slot)
     slot_of_[levels_.index(slot)] = slot;
 }
 
-void LevelBuffer::fields(Archive& archive, const TaskSpace& space) {
-  archive.field(size_, 0, capacity());
-  levels_.fields(archive, space);
-  for (float& score : scores_) archive.expect(is_usable(archive.field(score)));
-  archive.array(played_);
-  if (archive.loading()) rebuild();
+// A smaller buffer keeps the levels of its own slots.
+void LevelBuffer::fields(Archive& archive) {
+  archive.field(size_, 0, 1 << 20);
+  levels_.fields(archive);
+  if (archive.migrating()) {
+    for (float& score : scores_) archive.expect(is_usable(archive.field(score)));
+  } else {
+    archive.table(scores_, -kMaxMagnitude, kMaxMagnitude);
+  }
+  const int kept = archive.table(played_);
+  if (archive.loading()) {
+    size_ = std::min(size_, kept);
+    slot_of_.fill(kNoSlot);
+  }
+  if (archive.migrating()) return;
+  earlier_levels_.fields(archive);
+  archive.rows(tenures_.size(), [&](int slot) {
+    archive.field(tenures_[slot].since);
+    archive.field(tenures_[slot].earlier_since);
+    archive.field(tenures_[slot].earlier_until);
+  });
 }
 
 }  // namespace rung

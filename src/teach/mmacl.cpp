@@ -4,7 +4,8 @@
 
 namespace rung {
 
-Status MmAclCore::check(const Config& config, const TaskSpace& space, const TeacherSize& size) {
+Status MmAclCore::check(const Config& config, const TaskSpace& space,
+                        const TeacherSize& size) const {
   return Model::check_use(config.model, Method::mmacl, space, size.capacity);
 }
 
@@ -15,24 +16,18 @@ void MmAclCore::start(const Config& config, const Buffers& buffers) {
   memory_.state = buffers.state.first(layout_.memory.state_size());
   exploration_ = config.exploration;
   seed_ = config.seed;
+  episodes_in_tick_ = 0;
   spread_ = config.spread;
   points_ = EvenPoints(rng().bits());
 }
 
-void MmAclCore::weigh(Span<float> weights) const {
-  for (int task = 0; task < weights.size(); ++task) {
-    const int group = memory_.group[task];
-    weights[task] = memory_.chances[group] / std::max(memory_.sizes[group], 1.0F);
-  }
-}
-
 Lesson MmAclCore::draw(Rng& rng) const {
-  return space().finite() ? lesson_at(rng.uniform()) : draw_in_box(rng.uniform(), rng);
+  return space().finite() ? lesson_at(rng.uniform(), rng) : draw_in_box(rng.uniform(), rng);
 }
 
 Lesson MmAclCore::issue() {
   const float point = spread_ ? points_.next() : rng().uniform();
-  return space().finite() ? lesson_at(point) : draw_in_box(point, rng());
+  return space().finite() ? lesson_at(point, rng()) : draw_in_box(point, rng());
 }
 
 // The functions marked noinline hold a task, which would otherwise stay on the stack under the
@@ -48,13 +43,21 @@ Lesson MmAclCore::issue() {
   return lesson;
 }
 
-void MmAclCore::on_record(const Lesson& lesson, const Episode& episode) {
+void MmAclCore::on_record(const Lesson& lesson, const Result& result) {
   const int group = space().finite() ? memory_.group[lesson.task.index] : group_in_box(lesson.task);
-  memory_.outcomes[episode.success ? group : layout_.groups + group] += 1.0F;
+  memory_.outcomes[group] += result.success;
+  memory_.outcomes[layout_.groups + group] += 1.0F - result.success;
   if (++episodes_in_tick_ == layout_.shape.period) tick();
 }
 
-void MmAclCore::on_operator_change() {
+// In a large group the other tasks' weights change little, and can wait for the next tick.
+void MmAclCore::on_allow(int task) {
+  float& size = memory_.sizes[memory_.group[task]];
+  size += allowed(task) ? 1.0F : -1.0F;
+  if (size <= 1.0F) mix();
+}
+
+void MmAclCore::regroup() {
   measure_groups();
   mix();
 }
@@ -66,8 +69,8 @@ void MmAclCore::on_operator_change() {
 
 std::array<float, 2> MmAclCore::side(int cell, int dim) const {
   const auto [low, high] = TaskGroups(space(), nullptr).cell_extent(cell, dim);
-  return {std::max(space().from_unit(dim, low), limits(dim)[0]),
-          std::min(space().from_unit(dim, high), limits(dim)[1])};
+  return {std::max(space().from_unit(dim, low), limits().bounds(dim)[0]),
+          std::min(space().from_unit(dim, high), limits().bounds(dim)[1])};
 }
 
 // Everything that follows from the target and the operator's limits.
@@ -86,9 +89,12 @@ std::array<float, 2> MmAclCore::side(int cell, int dim) const {
   for (int dim = 0; dim < space().dims; ++dim) {
     for (int cell = 0; cell < TaskGroups::kCells; ++cell) {
       const auto [low, high] = side(cell, dim);
-      if (low > high) memory_.sizes[cell] = 0.0F;
+      // A cell that only touches the limits would put all its lessons on their edge.
+      const auto [lowest, highest] = limits().bounds(dim);
+      if (low > high || (low == high && lowest < highest)) memory_.sizes[cell] = 0.0F;
     }
-    if (!has_target() || !is_within(goal.context[dim], limits(dim)[0], limits(dim)[1])) {
+    if (!has_target() ||
+        !is_within(goal.context[dim], limits().bounds(dim)[0], limits().bounds(dim)[1])) {
       memory_.sizes[TaskGroups::kCells] = 0.0F;
     }
   }
@@ -115,6 +121,10 @@ void MmAclCore::mix() {
   }
   const float total = std::accumulate(chances.begin(), chances.end(), 0.0F);
   for (float& chance : chances) chance /= total;
+  weights().set_all([&](int task) {
+    const int group = memory_.group[task];
+    return chances[group] / std::max(memory_.sizes[group], 1.0F);
+  });
 }
 
 void MmAclCore::own_fields(Archive& archive) {
@@ -126,7 +136,6 @@ void MmAclCore::own_fields(Archive& archive) {
   archive.array(memory_.outcomes);
   archive.array(memory_.rates);
   archive.array(memory_.predictions);
-  if (archive.loading()) on_operator_change();
 }
 
 }  // namespace rung

@@ -3,7 +3,7 @@
 namespace rung {
 
 Status MmAclPaperCore::check(const Config& config, const TaskSpace& space,
-                             const TeacherSize& size) {
+                             const TeacherSize& size) const {
   RUNG_TRY(Model::check_use(config.model, Method::mmacl_paper, space, size.capacity));
   if (config.explorer == nullptr) return {};
   const TaskSpace& explored = config.explorer->space();
@@ -54,7 +54,6 @@ Lesson MmAclPaperCore::choose() {
     best_merit = value;
     found = true;
   }
-  if (space().finite() && explorer_ == nullptr) return HoldingTeacher::choose();
 
   Lesson lesson;
   if (!rng().chance(exploration_)) {
@@ -65,12 +64,20 @@ Lesson MmAclPaperCore::choose() {
   } else {
     lesson.task = draw_uniform(rng()).task;
   }
+  if (space().finite() && explorer_ == nullptr) {
+    lesson.probability = exploration_ / static_cast<float>(allowed_count()) +
+                         (lesson.task.index == best_task_ ? 1.0F - exploration_ : 0.0F);
+  }
   return lesson;
+}
+
+void MmAclPaperCore::on_allow(int /*task*/) {
+  if (!allowed(best_task_) || !allowed(held_task().index)) choose_again();
 }
 
 Task MmAclPaperCore::best_point() {
   Task best = target();
-  clip(best);
+  limits().clip(best);
   float best_merit = merit(best);
   for (int i = 0; i < candidates_; ++i) {
     const Task candidate = draw_uniform(rng()).task;
@@ -82,12 +89,13 @@ Task MmAclPaperCore::best_point() {
   return best;
 }
 
-void MmAclPaperCore::on_record(const Lesson& lesson, const Episode& episode) {
+void MmAclPaperCore::on_record(const Lesson& lesson, const Result& result) {
   if (explorer_ == nullptr) return;
   Lesson told = explorer_->next();
   told.task = lesson.task;
   // A refusal, as of a point outside the explorer's own box, only leaves it less informed.
-  static_cast<void>(explorer_->record(told, episode));
+  static_cast<void>(explorer_->record(
+      told, {result.total_return, result.success >= 1.0F && !result.from_return, result.steps}));
 }
 
 Status MmAclPaperCore::on_update(const Report& report) {

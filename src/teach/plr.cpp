@@ -1,102 +1,155 @@
 #include "rung/teach/plr.hpp"
 
 namespace rung {
+namespace {
 
-Status PlrCore::check(const PlrConfig& /*config*/, const TaskSpace& /*space*/,
-                      const TeacherSize& size) {
-  return require(size.capacity >= 1, Code::out_of_range, "capacity");
+constexpr int kNoSlot = LevelBuffer::kNoSlot;
+
+std::uint64_t to_serial(int mark) {
+  return static_cast<std::uint64_t>(mark) << Ledger::kNumberBits;
 }
+int mark_in(std::uint64_t serial) { return static_cast<int>(serial >> Ledger::kNumberBits); }
 
-void PlrCore::start(const PlrConfig& config, const Buffers& buffers) {
-  memory_ = buffers;
-  memory_.buffer.start(config.beta, config.rho);
+}  // namespace
+
+void ReplayingTeacher::start_replaying(const PlrConfig& config, const PlrBuffers& buffers) {
+  buffer_ = buffers.buffer;
+  buffer_.start(config.beta, config.rho);
+  point_seed_ = std::uint64_t{rng().bits()} << 32U;
+  draws_ = last_of_old_box_ = 0;
+  capacity_ = buffers.capacity;
   score_ = config.score;
   replay_probability_ = config.replay_probability;
-  waiting_count_ = 0;
 }
 
-bool PlrCore::replaying() const {
+bool ReplayingTeacher::replaying() const {
   const int reachable =
-      space().finite() ? std::min(buffer().capacity(), allowed_count()) : buffer().capacity();
-  return 2 * buffer().size() >= reachable;
+      space().finite() ? std::min(buffer_.capacity(), allowed_count()) : buffer_.capacity();
+  return 2 * buffer_.size() >= reachable;
 }
 
-bool PlrCore::permits(const Task& task) const {
-  if (!space().contains(task)) return false;
-  if (space().finite()) return allowed(task.index);
-  Task clipped = task;
-  clip(clipped);
-  return clipped.context == task.context;
+float ReplayingTeacher::chance_as_new(int /*task*/) const {
+  return 1.0F / static_cast<float>(allowed_count());
 }
 
-void PlrCore::weigh(Span<float> weights) const {
-  weights.fill((1.0F - replay_share()) / static_cast<float>(allowed_count()));
-  for (int rank = 0; rank < buffer().size(); ++rank) {
-    weights[buffer().levels().index(buffer().slot_at(rank))] +=
-        replay_share() * buffer().probability_at(rank, lessons_issued());
-  }
+float ReplayingTeacher::chance_of(int task) const {
+  const int slot = buffer_.find(task);
+  const float as_replay = slot != kNoSlot ? buffer_.probability(slot, draws_) : 0.0F;
+  return (1.0F - replay_share()) * chance_as_new(task) + replay_share() * as_replay;
 }
 
-Lesson PlrCore::draw(Rng& rng) const {
-  Lesson lesson;
-  if (rng.chance(replay_share())) {
-    lesson.slot = buffer().draw(rng, lessons_issued());
-    lesson.task = buffer().levels().get(space(), lesson.slot);
-  } else {
-    lesson.task = new_level(rng).task;
-    lesson.slot = buffer().find(lesson.task, LevelBuffer::kNoSlot);
-  }
-  if (!space().finite()) return lesson;
-  lesson.probability = (1.0F - replay_share()) / static_cast<float>(allowed_count());
-  if (lesson.slot != LevelBuffer::kNoSlot)
-    lesson.probability += replay_share() * buffer().probability(lesson.slot, lessons_issued());
+void ReplayingTeacher::weigh(Span<float> weights) const {
+  for (int task = 0; task < weights.size(); ++task) weights[task] = chance_of(task);
+}
+
+Lesson ReplayingTeacher::draw(Rng& rng) const {
+  return space().finite() ? draw_task(rng) : draw_point(rng, Rng(rng.bits()));
+}
+
+Lesson ReplayingTeacher::issue() {
+  const std::uint64_t number = lessons_issued();
+  const Lesson lesson = space().finite() ? draw_task(rng()) : draw_point(rng(), rng_for(number));
+  draws_ = number;
+  if (lesson.origin != kNoSlot) buffer_.mark_played(lesson.origin, number);
   return lesson;
 }
 
-void PlrCore::on_issue(const Lesson& lesson) {
-  if (lesson.slot != LevelBuffer::kNoSlot) memory_.buffer.mark_played(lesson.slot, lesson.serial);
+// A lesson's origin is the slot that it plays or mutates.
+Lesson ReplayingTeacher::draw_task(Rng& rng) const {
+  const int task = rng.chance(replay_share()) ? buffer_.levels().index(buffer_.draw(rng, draws_))
+                                              : new_task(rng);
+  return {space().task(task), to_serial(task + 1), chance_of(task), buffer_.find(task)};
 }
 
-void PlrCore::on_record(const Lesson& lesson, const Episode& /*episode*/) {
-  if (waiting_count_ == memory_.waiting_serials.size()) return;
-  memory_.waiting_serials[waiting_count_] = lesson.serial;
-  memory_.waiting_slots[waiting_count_] =
-      std::clamp(lesson.slot, LevelBuffer::kNoSlot, buffer().capacity());
-  memory_.waiting.set(waiting_count_++, lesson.task);
+Lesson ReplayingTeacher::draw_point(Rng& rng, Rng point_rng) const {
+  const bool replay = rng.chance(replay_share());
+  const int slot = replay ? buffer_.draw(rng, draws_) : choose_parent(rng);
+  if (slot == kNoSlot)
+    return {draw_uniform(point_rng).task, to_serial(static_cast<int>(Source::random))};
+  const Task level = buffer_.levels().get(space(), slot);
+  const int mark = kSources * slot + static_cast<int>(replay ? Source::replay : Source::mutation);
+  return {replay ? level : mutated(level, point_rng), to_serial(mark), 0.0F, slot};
 }
 
-Status PlrCore::on_update(const Report& report) {
-  int place = 0;
+Status ReplayingTeacher::on_update(const Report& report) {
   for (const LessonScore& scored : *report.scores) {
-    // Scores usually come in the order of the results, so the search goes on from the last one.
-    int tried = 0;
-    for (; tried < waiting_count_ && memory_.waiting_serials[place] != scored.serial; ++tried)
-      place = (place + 1) % waiting_count_;
-    if (tried == waiting_count_) continue;
-    const Task level = memory_.waiting.get(space(), place);
+    // A learner that was given no serial reports 0.
+    const std::uint64_t number = number_of(scored.serial);
+    if (number == 0) continue;
     const float score = score_ == LevelScore::absolute ? scored.mean_absolute_advantage
                                                        : scored.mean_positive_advantage;
-    const int slot = buffer().find(level, memory_.waiting_slots[place]);
-    if (slot != LevelBuffer::kNoSlot) {
-      memory_.buffer.rescore(slot, score);
-    } else if (permits(level)) {
-      memory_.buffer.offer(level, score, lessons_issued());
+    if (space().finite()) {
+      score_task(mark_in(scored.serial) - 1, score);
+    } else {
+      score_point(mark_in(scored.serial), number, score);
     }
   }
-  waiting_count_ = 0;
   return {};
 }
 
-void PlrCore::on_operator_change() {
-  memory_.buffer.filter(space(), [&](const Task& level) { return permits(level); });
+void ReplayingTeacher::score_task(int task, float score) {
+  if (!limits().permit(task)) return;
+  const int slot = buffer_.find(task);
+  if (slot != kNoSlot) return buffer_.rescore(slot, score);
+  buffer_.offer(space(), task, score, draws_);
 }
 
-void PlrCore::own_fields(Archive& archive) {
-  memory_.buffer.fields(archive, space());
-  archive.field(waiting_count_, 0, memory_.waiting_serials.size());
-  archive.array(memory_.waiting_serials);
-  archive.array(memory_.waiting_slots, LevelBuffer::kNoSlot, buffer().capacity());
-  memory_.waiting.fields(archive, space());
+void ReplayingTeacher::score_point(int mark, std::uint64_t number, float score) {
+  const auto source = static_cast<Source>(mark % kSources);
+  const int slot = mark / kSources;
+  if (source == Source::replay && buffer_.unchanged_since(slot, number))
+    buffer_.rescore(slot, score);
+  if (number <= last_of_old_box_) return;
+  Rng point_rng = rng_for(number);
+  if (source == Source::random) buffer_.offer(space(), draw_uniform(point_rng).task, score, draws_);
+  if (source != Source::mutation) return;
+  if (const std::optional<Task> parent = buffer_.recall(space(), slot, number))
+    buffer_.offer(space(), mutated(*parent, point_rng), score, draws_);
+}
+
+void ReplayingTeacher::on_allow(int task) {
+  if (buffer_.find(task) != kNoSlot) drop_forbidden_levels();
+}
+
+void ReplayingTeacher::on_confine() {
+  last_of_old_box_ = lessons_issued();
+  drop_forbidden_levels();
+}
+
+void ReplayingTeacher::start_from(const Task& level) {
+  buffer_.filter(space(), draws_, [](const Task& /*level*/) { return false; });
+  buffer_.offer(space(), level, 0.0F, draws_);
+}
+
+void ReplayingTeacher::drop_forbidden_levels() {
+  buffer_.filter(space(), draws_, [&](const Task& level) { return limits().permit(level); });
+}
+
+void ReplayingTeacher::own_fields(Archive& archive) {
+  buffer_.fields(archive);
+  if (archive.migrating()) {
+    // Format 1 queued the results that waited for their scores. Those scores are passed over.
+    const int room = std::max(capacity_, 256);
+    int waiting = 0;
+    archive.field(waiting, 0, room);
+    archive.skip_array(room, sizeof(std::uint64_t));
+    archive.skip_array(room, sizeof(int));
+    archive.skip_array(space().finite() ? room : 0, sizeof(int));
+    archive.skip_array(space().finite() ? 0 : room * space().dims, sizeof(float));
+    return;
+  }
+  archive.field(point_seed_);
+  archive.field(last_of_old_box_);
+  for (int dim = 0; dim < space().dims; ++dim) {
+    Interval saved = limits().bounds(dim);
+    archive.array(saved);
+    if (archive.loading() && saved != limits().bounds(dim)) last_of_old_box_ = lessons_issued();
+  }
+}
+
+void ReplayingTeacher::on_load() {
+  draws_ = lessons_issued();
+  drop_forbidden_levels();
 }
 
 }  // namespace rung

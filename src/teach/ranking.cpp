@@ -16,12 +16,11 @@ void RankingTeacher::start_ranking(const Ranking& ranking) {
 }
 
 Status RankingTeacher::ask(const Critic& critic, Span<const float>& answers) const {
-  for (int task = 0; task < space().tasks; ++task) scratch()[task] = critic(space().task(task));
-  answers = scratch();
-  return require(all_usable(answers), Code::not_finite, "the critic's value");
+  answers = ranking_.answers;
+  return critic.ask(space().batch(), ranking_.answers);
 }
 
-void RankingTeacher::sort() {
+void RankingTeacher::sort() const {
   const Span<int> order = ranking_.order;
   const Span<const float> keys = ranking_.keys;
   std::iota(order.begin(), order.end(), 0);
@@ -33,9 +32,8 @@ void RankingTeacher::sort() {
 }
 
 void RankingTeacher::own_fields(Archive& archive) {
-  archive.array(ranking_.values);
-  archive.array(ranking_.keys);
-  if (archive.loading()) sort();
+  archive.table(ranking_.values);
+  archive.table(ranking_.keys);
 }
 
 }  // namespace rung

@@ -31,10 +31,12 @@ void SpaceCore::start(const Config& config, const Buffers& buffers) {
   start_ranking(buffers.ranking);
 }
 
-void SpaceCore::on_record(const Lesson& lesson, const Episode& episode) {
+void SpaceCore::on_record(const Lesson& lesson, const Result& result) {
+  if (result.first_reported) {
+    for (Record& record : memory_.records) record.successes = 0.0F;
+  }
   Record& record = memory_.records[lesson.task.index];
-  record = record + Record{1.0F, episode.success ? 1.0F : 0.0F,
-                           static_cast<float>(std::max(episode.steps, 1))};
+  record = record + Record{1.0F, result.success, static_cast<float>(std::max(result.steps, 1))};
 }
 
 Status SpaceCore::on_update(const Report& report) {
@@ -62,22 +64,28 @@ Span<const int> SpaceCore::survey() {
 }
 
 void SpaceCore::share_out(Span<const int> order) {
+  const Span<float> shares = weights().leaves();
+  // A task that the operator allows again has an even share until the next update.
+  shares.fill(1.0F / static_cast<float>(order.size()));
   for (int rank = 0; rank < order.size(); ++rank) {
     const Record& typical = memory_.estimates[rank];
     const float passed_over =
         std::exp(config_.focus * std::log(std::max(kNothing, 1.0F - typical.successes)));
-    memory_.weights[order[rank]] =
+    shares[order[rank]] =
         (typical.successes * passed_over + config_.floor) / (1.0F + typical.steps);
   }
-  normalise(memory_.weights);
+  weights().rebuild();
+  const float total = std::max(weights().total(), 1e-30F);
 
   const int easy = std::min(std::max(order.size() / 2, 3), order.size());
   for (int rank = 0; rank < order.size(); ++rank) {
     const float share = (rank < easy ? (1.0F - kUniformShare) / static_cast<float>(easy) : 0.0F) +
                         kUniformShare / static_cast<float>(order.size());
-    float& weight = memory_.weights[order[rank]];
+    float& weight = shares[order[rank]];
+    weight /= total;
     weight += easy_first_ * (share - weight);
   }
+  weights().rebuild();
 }
 
 // A neighbour counts for less the farther it is in rank. One pass down and one up sum them all.
@@ -134,13 +142,14 @@ void SpaceCore::own_fields(Archive& archive) {
   archive.field(easy_first_);
   archive.field(failure_length_);
   archive.expect(is_within(archive.field(failure_length_weight_), 0.0F, 1.0F));
-  archive.array(memory_.earlier_values);
-  archive.array(memory_.weights);
-  for (Record& record : memory_.records) {
+  archive.table(memory_.earlier_values);
+  if (archive.migrating()) archive.array(weights().leaves());
+  archive.rows(space().tasks, [&](int task) {
+    Record& record = memory_.records[task];
     archive.field(record.episodes);
     archive.field(record.successes);
     archive.field(record.steps);
-  }
+  });
 }
 
 }  // namespace rung

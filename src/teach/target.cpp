@@ -2,17 +2,18 @@
 
 namespace rung {
 
-void TargetCore::weigh(Span<float> weights) const {
-  weights.fill(0.0F);
-  weights[target().index] = 1.0F;
+Lesson TargetCore::draw(Rng& rng) const {
+  if (space().finite()) return Teacher::draw(rng);
+  Lesson lesson;
+  for (int dim = 0; dim < space().dims; ++dim) {
+    const auto [low, high] = aimed_bounds(dim);
+    lesson.task.context[dim] = std::min(rng.uniform(low, high), high);
+  }
+  return lesson;
 }
 
-Lesson TargetCore::draw(Rng& rng) const {
-  Lesson lesson;
-  lesson.task = target();
-  if (!space().finite()) return lesson;
-  lesson.probability = 1.0F;
-  return allowed(lesson.task.index) ? lesson : draw_uniform(rng);
+void TargetCore::on_aim() {
+  weights().set_all([&](int task) { return aim().tasks().contains(task) ? 1.0F : 0.0F; });
 }
 
 }  // namespace rung

@@ -1,7 +1,6 @@
 #include "rung/teach/teacher.hpp"
 
-#include <algorithm>
-#include <cmath>
+#include <atomic>
 
 #include "rung/core/finite.hpp"
 
@@ -12,31 +11,33 @@ constexpr TeacherTraits kNoTraits{"", {}};
 constexpr Status kNotInitialised{Code::not_initialised, "the teacher"};
 constexpr int kMaxCapacity = 1 << 20;
 constexpr int kMaxOpenLessons = 1 << 24;
+// Less weight than this in all counts as none.
+constexpr float kLeastTotal = 1e-30F;
+
+// A processor without atomic instructions has one core, and teachers do not start in interrupts.
+#if ATOMIC_INT_LOCK_FREE == 2
+std::atomic<unsigned> unseeded_teachers{0};
+#else
+unsigned unseeded_teachers = 0;
+#endif
 
 const char* mismatch_subject(SpaceKind kind) {
   if (kind == SpaceKind::discrete) return "this teacher over discrete tasks";
   return kind == SpaceKind::box ? "this teacher over a box" : "this teacher over instances";
 }
 
-Status check_report(const Report& report, const Needs& needs) {
-  RUNG_TRY(require(report.losses || !needs.losses, Code::missing, "report.losses"));
-  RUNG_TRY(require(report.scores || !needs.scores, Code::missing, "report.scores"));
-  RUNG_TRY(require(report.critic.start_value != nullptr || !needs.critic, Code::missing,
-                   "report.critic"));
-  if (report.losses) {
-    const Losses& losses = *report.losses;
-    RUNG_TRY(
-        require(is_usable(losses.policy) && is_usable(losses.value) && is_usable(losses.entropy),
-                Code::not_finite, "a loss"));
-  }
-  for (const LessonScore& score : report.scores.value_or(Span<const LessonScore>())) {
-    RUNG_TRY(require(
-        is_usable(score.mean_absolute_advantage) && is_usable(score.mean_positive_advantage),
-        Code::not_finite, "a lesson's advantage"));
-  }
-  return require(!report.trajectories || all_usable(*report.trajectories), Code::not_finite,
-                 "a trajectory's encoding");
-}
+class SpanBatch final : public ResultBatch {
+ public:
+  SpanBatch(Span<const Lesson> lessons, Span<const Episode> episodes)
+      : lessons_(lessons), episodes_(episodes) {}
+  int size() const override { return lessons_.size(); }
+  Lesson lesson(int place) const override { return lessons_[place]; }
+  Episode episode(int place) const override { return episodes_[place]; }
+
+ private:
+  Span<const Lesson> lessons_;
+  Span<const Episode> episodes_;
+};
 
 }  // namespace
 
@@ -56,49 +57,103 @@ Status Teacher::check_base(const TeacherTraits& traits, const TeacherConfig& con
   RUNG_TRY(require(size.kind == space.kind && size.tasks == space.tasks && size.dims == space.dims,
                    Code::wrong_size, "the task space"));
   RUNG_TRY(require(traits.spaces.has(space.kind), Code::unsupported, mismatch_subject(space.kind)));
-  if (config.target) return require(space.contains(*config.target), Code::out_of_range, "target");
-  return require(!traits.needs.target, Code::missing, "target");
+  RUNG_TRY(check_settings(config.success));
+  RUNG_TRY(config.region.check(space));
+  if (!config.target)
+    return require(!traits.needs.target || !config.region.empty(), Code::missing, "target");
+  RUNG_TRY(require(config.region.empty(), Code::unsupported, "a target together with a region"));
+  Task found;
+  return find_target(space, *config.target, found);
 }
 
 void Teacher::start_base(const TeacherTraits& traits, const TeacherConfig& config,
-                         const TaskSpace& space, const BaseBuffers& buffers) {
+                         const TaskSpace& space, const TeacherSize& size, Arena& arena) {
   traits_ = &traits;
-  base_ = buffers;
-  space_ = space.with_own_bounds(base_.low, base_.high);
-  base_.limit_low.copy_from(base_.low);
-  base_.limit_high.copy_from(base_.high);
-  rng_ = Rng(config.seed, Stream::teacher);
-  issued_ = 0;
-  allowed_count_ = space.tasks;
-  target_index_ = 0;
-  has_target_ = false;
-  if (config.target) store_target(*config.target);
+  parts_ = Parts(arena, size, traits.drawing);
+  const Span<float> bounds = arena.take<float>(2 * size.dims);
+  space_ = space.with_own_bounds(bounds.row(0, size.dims), bounds.row(1, size.dims));
+  parts_.limits.start(space_);
+  parts_.aim.start(space_);
+  Task found;
+  if (config.target && find_target(space_, *config.target, found).ok()) parts_.aim.set(found);
+  if (!config.region.empty()) parts_.aim.set(config.region);
+  judge_.start(config.success);
+  rng_ = Rng(seed_for(config), Stream::teacher);
+  exploration_ = 0.0F;
+  configured_aim_ = aim().fingerprint();
+  limits_given_ = booted_ = false;
   initialised_ = true;
 }
 
+// The first such teacher has the seed 0. The others' are far from any that a user would choose.
+std::uint64_t Teacher::seed_for(const TeacherConfig& config) {
+  if (config.seed != kNoSeed) return config.seed;
+  if (unseeded_place_ == 0) unseeded_place_ = ++unseeded_teachers;
+  return std::uint64_t{unseeded_place_ - 1} << 32U;
+}
+
+void Teacher::finish_boot() {
+  boot_limits_ = limits().fingerprint();
+  booted_ = true;
+}
+
 Lesson Teacher::next() {
-  if (!initialised_) return {};
-  Lesson lesson = issue();
-  clip(lesson.task);
-  lesson.serial = ++issued_;
-  set_open(lesson.serial, true);
-  on_issue(lesson);
+  if (initialised_ && !booted_) finish_boot();
+  const std::uint64_t number = initialised_ ? parts_.ledger.open() : 0;
+  Lesson lesson = initialised_ ? issue() : Lesson();
+  limits().clip(lesson.task);
+  constexpr std::uint64_t kNumberMask = (std::uint64_t{1} << Ledger::kNumberBits) - 1;
+  const std::uint64_t mark = lesson.serial & ~kNumberMask;
+  lesson.serial = mark == 0 ? number : mark | (number & kNumberMask);
   return lesson;
 }
 
+Status Teacher::next_all(Span<Lesson> lessons) {
+  if (!initialised_) return kNotInitialised;
+  for (Lesson& lesson : lessons) lesson = next();
+  return {};
+}
+
 Status Teacher::record(const Lesson& lesson, const Episode& episode) {
-  RUNG_TRY(check_open(lesson));
-  RUNG_TRY(require(is_usable(episode.total_return), Code::not_finite, "the episode's return"));
-  RUNG_TRY(require(episode.steps >= 0, Code::out_of_range, "the episode's number of steps"));
-  set_open(lesson.serial, false);
-  on_record(lesson, episode);
+  std::uint64_t number = 0;
+  RUNG_TRY(check_open(lesson, number));
+  RUNG_TRY(check_episode(episode));
+  accept(lesson, episode, number);
+  return {};
+}
+
+Status Teacher::record_all(Span<const Lesson> lessons, Span<const Episode> episodes) {
+  RUNG_TRY(require(lessons.size() == episodes.size(), Code::wrong_size, "the list of episodes"));
+  return record_all(SpanBatch(lessons, episodes));
+}
+
+Status Teacher::record_all(const ResultBatch& batch) {
+  if (!initialised_) return kNotInitialised;
+  // A rehearsal, in which lessons are closed so that one given twice is found, and opened again.
+  Status status;
+  int closed = 0;
+  for (; closed < batch.size(); ++closed) {
+    std::uint64_t number = 0;
+    status = check_open(batch.lesson(closed), number);
+    if (status.ok()) status = check_episode(batch.episode(closed));
+    if (!status.ok()) break;
+    parts_.ledger.close(number);
+  }
+  for (int place = 0; place < closed; ++place)
+    parts_.ledger.reopen(number_of(batch.lesson(place).serial));
+  RUNG_TRY(status);
+  for (int place = 0; place < closed; ++place) {
+    const Lesson lesson = batch.lesson(place);
+    accept(lesson, batch.episode(place), number_of(lesson.serial));
+  }
   return {};
 }
 
 Status Teacher::abandon(const Lesson& lesson) {
-  RUNG_TRY(check_open(lesson));
-  set_open(lesson.serial, false);
-  on_abandon(lesson);
+  std::uint64_t number = 0;
+  RUNG_TRY(check_open(lesson, number));
+  parts_.ledger.close(number);
+  on_abandon(lesson, number);
   return {};
 }
 
@@ -117,197 +172,120 @@ Status Teacher::probabilities(Span<float> out) const {
   RUNG_TRY(require(space_.finite(), Code::unsupported, "a list of probabilities over a box"));
   RUNG_TRY(require(out.size() == space_.tasks, Code::wrong_size, "the list of probabilities"));
   weigh(out);
-  normalise(out);
+  // Summed in blocks, since one running sum loses the digits of a million small weights.
+  constexpr int kBlock = 1024;
+  float total = 0.0F;
+  for (int first = 0; first < out.size(); first += kBlock) {
+    float block = 0.0F;
+    for (int task = first; task < std::min(first + kBlock, out.size()); ++task)
+      block += out[task] = allowed(task) ? out[task] : 0.0F;
+    total += block;
+  }
+  const bool usable = is_within(total, kLeastTotal, 1e38F);
+  const float uniform = 1.0F / static_cast<float>(allowed_count());
+  for (int task = 0; task < out.size(); ++task)
+    out[task] = usable ? out[task] / total : allowed(task) ? uniform : 0.0F;
   return {};
 }
 
 Task Teacher::preview(Rng& rng) const {
   if (!initialised_) return {};
   Task task = draw(rng).task;
-  clip(task);
+  limits().clip(task);
   return task;
 }
 
 Status Teacher::allow(int task, bool permitted) {
   if (!initialised_) return kNotInitialised;
-  RUNG_TRY(require(space_.finite(), Code::unsupported, "ruling out one task of a box"));
-  RUNG_TRY(require(space_.contains(task), Code::out_of_range, "the task"));
-  if (permitted == allowed(task)) return {};
-  RUNG_TRY(require(permitted || allowed_count_ > 1, Code::unsupported, "ruling out every task"));
-  base_.ruled_out[task] = permitted ? 0 : 1;
-  allowed_count_ += permitted ? 1 : -1;
-  on_operator_change();
+  const int before = allowed_count();
+  RUNG_TRY(parts_.limits.allow(task, permitted));
+  limits_given_ = true;
+  if (allowed_count() == before) return {};
+  weights().recount(task);
+  on_allow(task);
   return {};
 }
 
 Status Teacher::confine(Span<const float> low, Span<const float> high) {
   if (!initialised_) return kNotInitialised;
-  RUNG_TRY(require(!space_.finite(), Code::unsupported, "confining a finite space"));
-  RUNG_TRY(require(low.size() == space_.dims, Code::wrong_size, "a box's bound"));
-  RUNG_TRY(TaskSpace::box(low, high).check());
-  RUNG_TRY(require(space_.contains(Task::at(low)) && space_.contains(Task::at(high)),
-                   Code::out_of_range, "a box's bound"));
-  base_.limit_low.copy_from(low);
-  base_.limit_high.copy_from(high);
-  on_operator_change();
+  const std::uint32_t before = limits().fingerprint();
+  RUNG_TRY(parts_.limits.confine(low, high));
+  limits_given_ = true;
+  if (limits().fingerprint() != before) on_confine();
   return {};
 }
 
 Status Teacher::set_target(const Task& task) {
   if (!initialised_) return kNotInitialised;
-  RUNG_TRY(require(space_.contains(task), Code::out_of_range, "target"));
-  store_target(task);
-  on_operator_change();
+  Task found;
+  RUNG_TRY(find_target(space_, task, found));
+  if (parts_.aim.set(found)) on_aim();
   return {};
 }
 
-Task Teacher::target() const {
-  return initialised_ && space_.finite() ? space_.task(target_index_) : Task::at(base_.target);
+Status Teacher::set_region(const Region& region) {
+  if (!initialised_) return kNotInitialised;
+  RUNG_TRY(region.check(space_));
+  RUNG_TRY(require(!needs().target || !region.empty(), Code::missing, "target"));
+  if (parts_.aim.set(region)) on_aim();
+  return {};
 }
-
-void Teacher::fields(Archive& archive) {
-  archive.guard(initialised_);
-  if (!initialised_) return;
-  archive.label(name());
-  archive.shape(static_cast<int>(space_.kind));
-  rng_.fields(archive);
-  archive.field(issued_);
-  archive.array(base_.open);
-
-  archive.shape(space_.tasks);
-  int allowed_tasks = 0;
-  for (std::uint8_t& flag : base_.ruled_out) {
-    bool ruled_out = flag != 0;
-    allowed_tasks += archive.field(ruled_out) ? 0 : 1;
-    flag = ruled_out ? 1 : 0;
-  }
-  archive.expect(allowed_tasks > 0 || !space_.finite());
-  if (archive.loading()) allowed_count_ = allowed_tasks;
-
-  archive.shape(space_.dims);
-  for (int dim = 0; dim < space_.dims && !space_.finite(); ++dim) {
-    const float low = archive.field(base_.limit_low[dim]);
-    const float high = archive.field(base_.limit_high[dim]);
-    archive.expect(space_.low[dim] <= low && low <= high && high <= space_.high[dim]);
-  }
-  archive.expect(archive.field(has_target_) || !needs().target);
-  archive.field(target_index_, 0, std::max(space_.tasks - 1, 0));
-  archive.array(base_.target);
-  own_fields(archive);
-}
-
-void Teacher::weigh(Span<float> weights) const { weights.fill(1.0F); }
 
 Lesson Teacher::draw(Rng& rng) const {
-  return space_.finite() ? lesson_at(rng.uniform()) : draw_uniform(rng);
+  return weights().size() > 0 ? lesson_at(rng.uniform(), rng) : draw_uniform(rng);
 }
 
-Lesson Teacher::lesson_at(float point) const {
-  weigh(base_.chances);
-  normalise(base_.chances);
-  const int task = index_at(base_.chances, point);
-  return lesson_for(task, base_.chances[task]);
+void Teacher::weigh(Span<float> weights) const {
+  for (int task = 0; task < weights.size(); ++task) weights[task] = chance_of(task);
+}
+
+Lesson Teacher::lesson_at(float point, Rng& rng) const {
+  const float uniform_share = weights().total() < kLeastTotal ? 1.0F : exploration_;
+  int task = 0;
+  if (point >= uniform_share) {
+    task = weights().find((point - uniform_share) / (1.0F - uniform_share), rng);
+  } else {
+    // The point keeps a few tasks evenly spread, but has too few digits to be fair to many.
+    constexpr int kFewTasks = 256;
+    const int count = allowed_count();
+    const auto spread = static_cast<int>(point / uniform_share * static_cast<float>(count));
+    task = limits().tasks().at(count <= kFewTasks ? std::min(spread, count - 1) : rng.below(count));
+  }
+  return lesson_for(task, chance_of(task));
+}
+
+float Teacher::chance_of(int task) const {
+  const float total = weights().total();
+  if (total < kLeastTotal) return 1.0F / static_cast<float>(allowed_count());
+  const float by_weight = (1.0F - exploration_) * (weights().weights()[task] / total);
+  return exploration_ > 0.0F ? by_weight + exploration_ / static_cast<float>(allowed_count())
+                             : by_weight;
 }
 
 Lesson Teacher::lesson_for(int task, float probability) const {
-  Lesson lesson;
-  lesson.task = space_.task(task);
-  lesson.probability = probability;
-  return lesson;
+  return {space_.task(task), 0, probability};
 }
 
-Lesson Teacher::draw_uniform(Rng& rng) const {
-  if (space_.finite()) {
-    int task = rng.below(allowed_count_);
-    if (allowed_count_ < space_.tasks) {
-      // From a rank among the allowed tasks to an index.
-      for (int passed = 0; passed <= task; ++passed) task += base_.ruled_out[passed];
-    }
-    return lesson_for(task, 1.0F / static_cast<float>(allowed_count_));
-  }
-  Lesson lesson;
-  float volume = 1.0F;
-  for (int dim = 0; dim < space_.dims; ++dim) {
-    const float width = base_.limit_high[dim] - base_.limit_low[dim];
-    lesson.task.context[dim] = rng.uniform(base_.limit_low[dim], base_.limit_high[dim]);
-    if (width > 0.0F) volume *= width;
-  }
-  lesson.probability = is_usable(1.0F / volume) ? 1.0F / volume : 0.0F;
-  return lesson;
+Interval Teacher::aimed_bounds(int dim) const {
+  const auto [lowest, highest] = limits().bounds(dim);
+  const auto [low, high] = aim().bounds(dim);
+  return {std::clamp(low, lowest, highest), std::clamp(high, lowest, highest)};
 }
 
-void Teacher::normalise(Span<float> weights) const {
-  float total = 0.0F;
-  for (int task = 0; task < space_.tasks; ++task) {
-    if (!allowed(task)) weights[task] = 0.0F;
-    total += weights[task];
-  }
-  if (!is_within(total, 1e-30F, 1e38F)) {
-    for (int task = 0; task < space_.tasks; ++task) weights[task] = allowed(task) ? 1.0F : 0.0F;
-    total = static_cast<float>(allowed_count_);
-  }
-  for (float& weight : weights) weight /= total;
-}
-
-void Teacher::add_exploration(Span<float> weights, float share) const {
-  normalise(weights);
-  const float each = share / static_cast<float>(allowed_count_);
-  for (float& weight : weights) weight = (1.0F - share) * weight + each;
-}
-
-void Teacher::favour_highest(Span<float> scores, float temperature, float exploration) const {
-  float best = -1e38F;
-  for (int task = 0; task < scores.size(); ++task) {
-    if (allowed(task)) best = std::max(best, scores[task]);
-  }
-  for (float& score : scores) {
-    const float greedy = score >= best ? 1.0F : 0.0F;
-    score = temperature > 0.0F && score < best ? std::exp((score - best) / temperature) : greedy;
-  }
-  add_exploration(scores, exploration);
-}
-
-void Teacher::clip(Task& task) const {
-  for (int dim = 0; dim < space_.dims && !space_.finite(); ++dim) {
-    task.context[dim] = std::clamp(task.context[dim], base_.limit_low[dim], base_.limit_high[dim]);
-  }
-}
-
-void Teacher::task_fields(Archive& archive, Task& task) const {
-  if (space_.finite()) {
-    archive.field(task.index, 0, space_.tasks - 1);
-    if (archive.loading()) task = space_.task(task.index);
-  } else {
-    archive.array({task.context.data(), space_.dims});
-  }
-}
-
-Status Teacher::check_open(const Lesson& lesson) const {
+Status Teacher::check_open(const Lesson& lesson, std::uint64_t& number) const {
   if (!initialised_) return kNotInitialised;
-  const char* subject = "the lesson's result";
-  RUNG_TRY(require(lesson.serial >= 1 && lesson.serial <= issued_, Code::unknown, "the lesson"));
-  RUNG_TRY(require(issued_ - lesson.serial < window(), Code::stale, subject));
-  const auto place = static_cast<int>(lesson.serial & (window() - 1));
-  RUNG_TRY(require((base_.open[place / 32] >> (place % 32) & 1U) != 0, Code::repeated, subject));
+  number = number_of(lesson.serial);
+  RUNG_TRY(parts_.ledger.check_open(number));
   RUNG_TRY(require(space_.contains(lesson.task), Code::out_of_range, "the lesson's task"));
-  return require(is_finite(lesson.probability) && is_finite(lesson.note), Code::not_finite,
-                 "the lesson's probability or note");
+  return require(is_finite(lesson.probability), Code::not_finite, "the lesson's probability");
 }
 
-void Teacher::set_open(std::uint64_t serial, bool open) {
-  const auto place = static_cast<int>(serial & (window() - 1));
-  const std::uint32_t mask = 1U << (place % 32);
-  std::uint32_t& flags = base_.open[place / 32];
-  flags = open ? flags | mask : flags & ~mask;
-}
-
-void Teacher::store_target(const Task& task) {
-  has_target_ = true;
-  if (space_.finite()) {
-    target_index_ = task.index;
-  } else {
-    base_.target.copy_from({task.context.data(), space_.dims});
-  }
+void Teacher::accept(const Lesson& lesson, const Episode& episode, std::uint64_t number) {
+  parts_.ledger.note_lateness(number);
+  parts_.ledger.close(number);
+  Result result = judge_.judge(episode, concurrency());
+  result.number = number;
+  on_record(lesson, result);
 }
 
 }  // namespace rung

@@ -9,8 +9,9 @@ void RunningLesson::fields(Archive& archive) {
   archive.array(lesson.task.context);
   archive.field(lesson.serial);
   archive.field(lesson.probability);
-  archive.field(lesson.slot, -1, kMost);
-  archive.field(lesson.note);
+  archive.field(lesson.origin, -kMost, kMost);
+  float unused = 0.0F;
+  if (archive.migrating()) archive.field(unused);
   archive.field(episode.total_return);
   archive.field(episode.success);
   archive.field(episode.steps, 0, kMost);

@@ -80,9 +80,13 @@ std::vector<rung_event> run_lifetime(const rung_model& model, const rung_assignm
 }  // namespace
 
 TEST_CASE("a C teacher is the C++ one, and they share checkpoints", "[c]") {
-  const Handle handle(options_for("learnability"));
+  rung_teacher_options options = options_for("learnability");
+  options.seed = 5;
+  const Handle handle(options);
   Learnability<Discrete<3>> twin;
-  REQUIRE_OK(twin.init({}));
+  LearnabilityConfig config;
+  config.seed = 5;
+  REQUIRE_OK(twin.init(config));
   for (int turn = 0; turn < 50; ++turn) {
     const rung_lesson lesson = handle.next();
     const rung_episode episode{1.0F, lesson.task.index == 1 ? 7 : 0, 3};

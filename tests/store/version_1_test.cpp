@@ -76,7 +76,7 @@ TEST_CASE("each teacher of 0.1.0 opens over each kind of space, and goes on", "[
                                     space.finite() ? space.task(0) : Task(), 1);
     CHECK(said(load_whole(read_only_storage(fixture(path)), *teacher)) == "ok");
     if (space.finite()) CHECK(largest_difference(*teacher, probabilities_then(subject)) < 1e-4F);
-    CHECK(teacher->next().serial == 273);
+    CHECK(teacher->lessons_issued() == 272);
     CHECK(said(tools::Drill(*teacher).run(100)) == "ok");
     ++opened;
   }

@@ -15,6 +15,11 @@ inline Floats probabilities(const Teacher& teacher) {
 // Records a result for a task of the test's choosing. Returns the lesson's serial.
 inline std::uint64_t give(Teacher& teacher, const Task& task, const Episode& episode) {
   Lesson lesson = teacher.next();
+  // A teacher that hardly ever asks for the task is told that it did.
+  for (int tries = 0; tries < 100 && lesson.task.index != task.index; ++tries) {
+    REQUIRE_OK(teacher.abandon(lesson));
+    lesson = teacher.next();
+  }
   lesson.task = task;
   REQUIRE_OK(teacher.record(lesson, episode));
   return lesson.serial;

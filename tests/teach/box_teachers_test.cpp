@@ -94,7 +94,7 @@ TEST_CASE("spdl first climbs to the threshold, and then stops at its edge", "[sp
   REQUIRE(teacher->sd(0) >= 0.2499F);
 }
 
-TEST_CASE("adr widens to the edge of what succeeds, and ignores results for moved bounds",
+TEST_CASE("adr widens to the edge of what succeeds, once all that a bound has out is back",
           "[adr]") {
   AdrConfig config;
   config.start = {2.0F, 5.0F};
@@ -105,11 +105,11 @@ TEST_CASE("adr widens to the edge of what succeeds, and ignores results for move
   std::vector<Lesson> pinned;
   while (pinned.size() < 20) {
     const Lesson lesson = teacher.next();
-    if (lesson.slot == 1) pinned.push_back(lesson);
+    if (lesson.origin == 1) pinned.push_back(lesson);
   }
-  for (std::size_t result = 0; result < pinned.size(); ++result) {
-    REQUIRE(teacher.high(0) == (result < 10 ? 2.0F : 2.5F));
-    REQUIRE_OK(teacher.record(pinned[result], {0.0F, true}));
+  for (const Lesson& lesson : pinned) {
+    REQUIRE(teacher.high(0) == 2.0F);
+    REQUIRE_OK(teacher.record(lesson, {0.0F, true}));
   }
   REQUIRE(teacher.high(0) == 2.5F);
 

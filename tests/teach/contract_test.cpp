@@ -135,8 +135,7 @@ TEST_CASE("tasks stay in bounds under constant and huge returns, and with one ta
   }
 }
 
-TEST_CASE("results may be late and out of order, but not repeated, stale or made up",
-          "[contract]") {
+TEST_CASE("results may be late and out of order, but not repeated or made up", "[contract]") {
   FOR_EVERY_TEACHER;
   Pupil pupil(subject);
   Teacher& teacher = pupil.teacher();
@@ -153,16 +152,17 @@ TEST_CASE("results may be late and out of order, but not repeated, stale or made
     REQUIRE(teacher.record(open[0], {}).code() == Code::repeated);
     REQUIRE(teacher.abandon(open[1]).code() == Code::repeated);
   }
+  REQUIRE_OK(teacher.record(forgotten, {}));
   Lesson lesson = teacher.next();
   const Bytes before = saved(teacher);
-  REQUIRE_SAYS(teacher.record(forgotten, {}), "the lesson's result is too old to be accepted");
+  REQUIRE_SAYS(teacher.record(forgotten, {}), "the lesson's result was already given");
   REQUIRE_SAYS(teacher.record({}, {}), "the lesson is unknown");
   Lesson moved = lesson;
   moved.task = Task::at({1000.0F});
   moved.task.index = 20;
   REQUIRE_SAYS(teacher.record(moved, {}), "the lesson's task is out of range");
   REQUIRE(same(saved(teacher), before));
-  lesson.slot = 1 << 30;
+  lesson.origin = 1 << 30;
   REQUIRE_OK(teacher.record(lesson, drill.attempt(lesson)));
   REQUIRE_OK(drill.run(20));
 }
@@ -260,10 +260,13 @@ TEST_CASE("the operator's limits hold at once", "[contract]") {
 TEST_CASE("draws follow the distribution that is shown, and lessons carry their probability",
           "[contract]") {
   FOR_EVERY_TEACHER;
-  if (subject.space == SpaceKind::box || subject.kind == find_teacher("accel")) return;
+  if (subject.space == SpaceKind::box) return;
   Pupil pupil(subject, 6);
   Teacher& teacher = pupil.teacher();
-  REQUIRE_OK(Drill(teacher).run(400));
+  Drill drill(teacher);
+  REQUIRE_OK(drill.run(400));
+  const bool holds =
+      pupil.name == "random" || pupil.name == "bandit" || pupil.name.rfind("mmacl-", 0) == 0;
   Floats surplus(6);
   for (int draw = 0; draw < 3000; ++draw) {
     const Floats shown = probabilities(teacher);
@@ -271,8 +274,9 @@ TEST_CASE("draws follow the distribution that is shown, and lessons carry their 
     if (draw < 50) REQUIRE(lesson.probability == Approx(shown[lesson.task.index]));
     for (int task = 0; task < 6; ++task)
       surplus[task] += ((task == lesson.task.index ? 1.0F : 0.0F) - shown[task]) / 3000.0F;
-    if (pupil.name != "space-paper")
-      REQUIRE_OK(teacher.allow(5, draw % 2 == 1 || pupil.name == "round-robin"));  // Ends any hold.
+    // The next draw must be a new one, so any hold is brought to its end.
+    for (int update = 0; update < 4 && holds; ++update) REQUIRE_OK(drill.update());
+    REQUIRE_OK(teacher.abandon(lesson));
   }
   REQUIRE(gap(surplus, Floats(6)) < 0.035F);
 }
@@ -292,6 +296,7 @@ TEST_CASE("every setting changes the lessons, and is refused by name out of rang
           name == "bandit window_scores" || name == "mmacl-paper trajectory_episodes") {
         continue;
       }
+      if (std::string_view(setting.name).substr(0, 8) == "success_") continue;
       Numbers other = another_value(setting, value);
       if (name == "spdl release_kl") other = {0.0F};
       if (name == "alp-gmm fewest_components") other = {10.0F};
@@ -318,11 +323,12 @@ TEST_CASE("serials do not wrap at 32 bits", "[contract]") {
   FOR_EVERY_TEACHER;
   Pupil pupil(subject);
   Bytes bytes = saved(pupil.teacher());
-  std::fill_n(&bytes[fields_of(bytes, "") + 16], 4,
-              0xFF);  // The count of lessons follows the generator.
+  // The count of lessons follows the generator.
+  std::fill_n(&bytes[fields_of(bytes, "teacher") + 16], 4, 0xFF);
   reseal(bytes);
   REQUIRE_OK(load(read_only_storage(bytes), pupil.teacher()));
-  REQUIRE(pupil.teacher().next().serial == 1ULL << 32U);
+  REQUIRE_OK(pupil.teacher().abandon(pupil.teacher().next()));
+  REQUIRE(pupil.teacher().lessons_issued() == 1ULL << 32U);
   REQUIRE(stays_in_bounds(pupil.teacher(), 300, 1.0F));
 }
 

@@ -24,13 +24,15 @@ void teach(Teacher& teacher, int episodes) {
   }
 }
 
+constexpr TaskSpace kNine = TaskSpace::discrete(9);
+
 struct Buffer {
   std::array<std::byte, 2048> memory{};
   Arena arena{{memory.data(), memory.size()}};
-  LevelBuffer levels{arena, TaskSpace::discrete(9), 3};
+  LevelBuffer levels{arena, kNine, 3};
 
   float probability(int task, std::uint64_t now) const {
-    return levels.probability(levels.find(task, -1), now);
+    return levels.probability(levels.find(task), now);
   }
 };
 
@@ -39,26 +41,26 @@ struct Buffer {
 TEST_CASE("the replay distribution matches a worked example", "[plr]") {
   Buffer buffer;
   buffer.levels.start(1.0F, 0.5F);
-  buffer.levels.offer(4, 0.1F, 1);
-  buffer.levels.offer(5, 0.9F, 2);
-  buffer.levels.offer(6, 0.5F, 3);
+  buffer.levels.offer(kNine, 4, 0.1F, 1);
+  buffer.levels.offer(kNine, 5, 0.9F, 2);
+  buffer.levels.offer(kNine, 6, 0.5F, 3);
   // The ranks 3, 1 and 2 give 2/11, 6/11 and 3/11. At draw 4 the staleness is 3, 2 and 1.
   REQUIRE(buffer.probability(4, 4) == Approx(0.5 * (2.0 / 11 + 3.0 / 6)));
   REQUIRE(buffer.probability(5, 4) == Approx(0.5 * (6.0 / 11 + 2.0 / 6)));
   REQUIRE(buffer.probability(6, 4) == Approx(0.5 * (3.0 / 11 + 1.0 / 6)));
 
   // Level 6 is the least likely, so a newcomer must score as high as it does.
-  buffer.levels.offer(7, 0.4F, 4);
-  REQUIRE(buffer.levels.find(7, -1) == LevelBuffer::kNoSlot);
-  buffer.levels.offer(7, 0.5F, 4);
-  REQUIRE(buffer.levels.find(7, -1) == 2);
-  REQUIRE(buffer.levels.find(6, -1) == LevelBuffer::kNoSlot);
+  buffer.levels.offer(kNine, 7, 0.4F, 4);
+  REQUIRE(buffer.levels.find(7) == LevelBuffer::kNoSlot);
+  buffer.levels.offer(kNine, 7, 0.5F, 4);
+  REQUIRE(buffer.levels.find(7) == 2);
+  REQUIRE(buffer.levels.find(6) == LevelBuffer::kNoSlot);
 }
 
 TEST_CASE("equal scores are replayed equally", "[plr]") {
   Buffer buffer;
   buffer.levels.start(0.3F, 0.0F);
-  for (int task = 0; task < 3; ++task) buffer.levels.offer(task, 0.0F, 1);
+  for (int task = 0; task < 3; ++task) buffer.levels.offer(kNine, task, 0.0F, 1);
   Rng rng(1);
   Floats shares(3);
   for (int draw = 0; draw < 6000; ++draw) shares[buffer.levels.draw(rng, 5)] += 1.0F / 6000.0F;

@@ -8,6 +8,8 @@ namespace {
 
 // One hold, in which `task` alone has this return.
 void hold(Teacher& teacher, int task, float value) {
+  Rng rng;
+  while (teacher.preview(rng).index != task) REQUIRE_OK(teacher.update({}));
   give(teacher, task, {value});
   REQUIRE_OK(teacher.update({}));
 }
@@ -75,12 +77,10 @@ TEST_CASE("promotion needs a full window of the environment's own successes, and
   Manual<Discrete<3>> teacher;
   REQUIRE_OK(teacher.init(config));
   for (int episode = 0; episode < 8; ++episode) give(teacher, 0, {1000.0F, false});
-  const Lesson late = teacher.next();
   for (int episode = 0; episode < 3; ++episode) {
     REQUIRE(teacher.stage() == 0);
     give(teacher, 0, {-5.0F, true});
   }
-  REQUIRE_OK(teacher.record(late, {0.0F, true}));
   for (int episode = 0; episode < 4; ++episode) {
     REQUIRE(teacher.stage() == 1);
     give(teacher, 1, {0.0F, true});

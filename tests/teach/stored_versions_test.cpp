@@ -30,6 +30,6 @@ TEST_CASE("each teacher's checkpoint of version 1 loads whole, and goes on", "[c
   const std::string file = host::read_file(path, 1);
   const Bytes bytes(file.begin(), file.end());
   REQUIRE_OK(load(read_only_storage(bytes), *teacher));
-  REQUIRE(teacher->next().serial == 271);
+  REQUIRE(teacher->lessons_issued() == 270);
   REQUIRE_OK(tools::Drill(*teacher).run(300));
 }

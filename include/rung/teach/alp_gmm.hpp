@@ -5,11 +5,12 @@
 // comes from a component chosen in proportion to its mean ALP, or now and then uniformly.
 //
 // Unlike the original it keeps a bounded history, scales ALP by the range of returns seen, and
-// spreads each refit over the following episodes; work() finishes one sooner.
+// spreads each refit over the following episodes; work() finishes one sooner. When more lessons
+// run at once than a fit takes, it fits a random sample of them, not just the last to end.
 #pragma once
 
 #include "rung/math/mixture_search.hpp"
-#include "rung/teach/storage.hpp"
+#include "rung/teach/rule.hpp"
 
 namespace rung {
 
@@ -35,43 +36,43 @@ struct AlpGmmConfig : TeacherConfig {
   }
 };
 
+struct AlpGmmBuffers {
+  Span<float> history;    // A column for each dimension, and one for the return.
+  Span<float> window;     // Likewise, with ALP for the return.
+  Span<float> densities;  // Scratch, for each instance.
+  GaussianMixture mixture;
+  MixtureSearch search;
+
+  constexpr AlpGmmBuffers() = default;
+  constexpr AlpGmmBuffers(Arena& arena, const TeacherSize& size)
+      : history(arena.take<float>(size.capacity * (size.dims + 1))),
+        window(arena.take<float>(AlpGmmConfig::kLongestWindow * (size.dims + 1))),
+        densities(arena.take<float>(size.tasks)),
+        mixture(arena, size.dims + 1, AlpGmmConfig::kMostComponents),
+        search(arena, AlpGmmConfig::kLongestWindow, size.dims + 1, AlpGmmConfig::kMostComponents) {}
+};
+
 // Its capacity is the number of past episodes among which the nearest is sought.
-class AlpGmmCore : public Teacher {
+class AlpGmmCore : public Rule<AlpGmmConfig, AlpGmmBuffers> {
  public:
   static constexpr TeacherTraits kTraits{"alp-gmm", {/*discrete=*/false, true, true}, {}, 1024};
-  using Config = AlpGmmConfig;
 
   // Over the context scaled to the unit box, and then ALP. Empty before the first fit.
   const GaussianMixture& mixture() const { return memory_.mixture; }
 
  protected:
-  struct Buffers {
-    Span<float> history;  // A column for each dimension, and one for the return.
-    Span<float> window;   // Likewise, with ALP for the return.
-    Span<float> instance_weights;
-    GaussianMixture mixture;
-    MixtureSearch search;
-
-    constexpr Buffers() = default;
-    constexpr Buffers(Arena& arena, const TeacherSize& size)
-        : history(arena.take<float>(size.capacity * (size.dims + 1))),
-          window(arena.take<float>(Config::kLongestWindow * (size.dims + 1))),
-          instance_weights(arena.take<float>(size.tasks)),
-          mixture(arena, size.dims + 1, Config::kMostComponents),
-          search(arena, Config::kLongestWindow, size.dims + 1, Config::kMostComponents) {}
-  };
-
   ~AlpGmmCore() = default;
-  static Status check(const Config& config, const TaskSpace& space, const TeacherSize& size);
-  void start(const Config& config, const Buffers& buffers);
-  void weigh(Span<float> weights) const override;
+  Status check(const Config& config, const TaskSpace& space,
+               const TeacherSize& size) const override;
+  void start(const Config& config, const Buffers& buffers) override;
   Lesson draw(Rng& rng) const override;
-  void on_record(const Lesson& lesson, const Episode& episode) override;
+  void on_record(const Lesson& lesson, const Result& result) override;
   bool on_work(int slices) override;
   void own_fields(Archive& archive) override;
+  void on_load() override { weigh_instances(); }
 
  private:
-  using Shares = std::array<float, Config::kMostComponents>;
+  using Shares = std::array<float, AlpGmmConfig::kMostComponents>;
 
   Matrix history() const {
     return {memory_.history.data(), memory_.history.size() / (space().dims + 1), space().dims + 1};
@@ -85,6 +86,9 @@ class AlpGmmCore : public Teacher {
   // False if no component shows any progress.
   bool component_shares(Shares& shares) const;
   void weigh_instances();
+  bool draw_from_mixture(Rng& rng, Task& task) const;
+  void history_fields(Archive& archive);
+  void fields_of_format_1(Archive& archive);
 
   Config config_;
   Buffers memory_;

@@ -2,11 +2,12 @@
 //
 // A task's score is the mean return of its episodes during one hold. Its progress Q is
 //   online    a running average of the change in score, the first score counting from 0
-//   window    the least-squares slope of its latest scores, per score
+//   window    the least-squares slope of its latest scores; a task with fewer than two comes first
 //   sampling  one of its latest changes, drawn at random; a task not yet tried comes first
 // and the next task is chosen by |Q|, since forgetting deserves practice as much as progress.
 #pragma once
 
+#include "rung/teach/cohorts.hpp"
 #include "rung/teach/holding.hpp"
 
 namespace rung {
@@ -33,43 +34,50 @@ struct BanditConfig : HoldingConfig {
   }
 };
 
+struct BanditBuffers {
+  Span<float> progress;
+  Span<Cohorts> running;
+  Span<float> mean_return;  // During this hold.
+  Span<int> episodes;       // Likewise.
+  Span<float> scores;       // A row for each task, newest first.
+  Span<int> score_count;
+
+  constexpr BanditBuffers() = default;
+  constexpr BanditBuffers(Arena& arena, const TeacherSize& size)
+      : progress(arena.take<float>(size.tasks)),
+        running(arena.take<Cohorts>(size.tasks)),
+        mean_return(arena.take<float>(size.tasks)),
+        episodes(arena.take<int>(size.tasks)),
+        scores(arena.take<float>(size.tasks * (size.capacity + 1))),
+        score_count(arena.take<int>(size.tasks)) {}
+};
+
 // Its capacity is the most scores kept for a task.
-class BanditCore : public HoldingTeacher {
+class BanditCore : public Rule<BanditConfig, BanditBuffers, HoldingTeacher> {
  public:
   static constexpr TeacherTraits kTraits{"bandit", kFiniteSpaces, {}, 16};
-  using Config = BanditConfig;
 
   Span<const float> progress() const { return memory_.progress; }
 
  protected:
-  struct Buffers {
-    Span<float> progress;
-    Span<float> mean_return;  // During this hold.
-    Span<int> episodes;       // Likewise.
-    Span<float> scores;       // A row for each task, newest first.
-    Span<int> score_count;
-
-    constexpr Buffers() = default;
-    constexpr Buffers(Arena& arena, const TeacherSize& size)
-        : progress(arena.take<float>(size.tasks)),
-          mean_return(arena.take<float>(size.tasks)),
-          episodes(arena.take<int>(size.tasks)),
-          scores(arena.take<float>(size.tasks * (size.capacity + 1))),
-          score_count(arena.take<int>(size.tasks)) {}
-  };
-
   ~BanditCore() = default;
-  static Status check(const Config& config, const TaskSpace& space, const TeacherSize& size);
-  void start(const Config& config, const Buffers& buffers);
-  void weigh(Span<float> weights) const override;
-  void on_record(const Lesson& lesson, const Episode& episode) override;
+  Status check(const Config& config, const TaskSpace& space,
+               const TeacherSize& size) const override;
+  void start(const Config& config, const Buffers& buffers) override;
+  Lesson choose() override;
+  Lesson issue() override;
+  void on_record(const Lesson& lesson, const Result& result) override;
+  void on_abandon(const Lesson& lesson, std::uint64_t number) override;
   Status on_update(const Report& report) override;
   void own_fields(Archive& archive) override;
+  void on_load() override;
 
  private:
   Span<float> scores_of(int task) const;
   void add_score(int task, float score);
-  void sample_progress();
+  void add_returns(int task, const Cohorts::Mean& returns);
+  void estimate_progress();
+  void weigh_progress();
 
   Config config_;
   Buffers memory_;

@@ -1,7 +1,7 @@
 // The base of teachers that choose one task and hold it for several learner updates.
 #pragma once
 
-#include "rung/teach/storage.hpp"
+#include "rung/teach/rule.hpp"
 
 namespace rung {
 
@@ -25,16 +25,29 @@ class HoldingTeacher : public Teacher {
   bool count_update();
   void choose_again();
   bool hold_ends_next() const { return updates_held_ + 1 >= hold_updates_; }
+  // Gives the highest of the allowed tasks' scores all the weight, or spreads it by a softmax.
+  template <class ScoreOf>
+  void favour_highest(ScoreOf score_of, float temperature) {
+    const Span<float> scores = weights().leaves();
+    for (int task = 0; task < scores.size(); ++task) scores[task] = score_of(task);
+    scores_to_weights(temperature);
+  }
   const Task& held_task() const { return held_.task; }
 
-  // The choice itself; by default it follows weigh().
+  // The choice itself; by default it follows the weights.
   virtual Lesson choose() { return Teacher::draw(rng()); }
 
-  Lesson draw(Rng& /*rng*/) const final { return held_; }
-  void on_operator_change() override { choose_again(); }
+  Lesson draw(Rng& /*rng*/) const override { return held_; }
+  // A hold ends early only if the operator's limits no longer allow its task.
+  void on_allow(int /*task*/) override { leave_forbidden_task(); }
+  void on_confine() override { leave_forbidden_task(); }
+  void on_load() override { leave_forbidden_task(); }
   void own_fields(Archive& archive) override;
 
  private:
+  void scores_to_weights(float temperature);
+  void leave_forbidden_task();
+
   Lesson held_;
   int hold_updates_ = 0;
   int updates_held_ = 0;

@@ -6,7 +6,9 @@
 // The levels are kept in order of score, so that a draw needs no sort.
 #pragma once
 
-#include "rung/teach/teacher.hpp"
+#include "rung/core/archive.hpp"
+#include "rung/core/arena.hpp"
+#include "rung/teach/task_space.hpp"
 
 namespace rung {
 
@@ -24,8 +26,8 @@ class TaskList {
   }
   int index(int place) const { return indices_[place]; }
   void set(int place, const Task& task) const;
-  bool holds(int place, const Task& task) const;
-  void fields(Archive& archive, const TaskSpace& space);
+  // Indices may be past the space's last task, if it had more when they were saved.
+  void fields(Archive& archive);
 
  private:
   int dims_ = 0;
@@ -44,15 +46,24 @@ class LevelBuffer {
         played_(arena.take<std::uint64_t>(capacity)),
         by_rank_(arena.take<int>(capacity)),
         rank_totals_(arena.take<float>(capacity)),
-        slot_of_(arena.take<int>(shape.tasks)) {}
+        slot_of_(arena.take<int>(shape.tasks)),
+        earlier_levels_(arena, shape, shape.finite() ? 0 : capacity),
+        tenures_(arena.take<Tenure>(shape.finite() ? 0 : capacity)) {}
 
   void start(float beta, float rho);
 
   int size() const { return size_; }
   int capacity() const { return scores_.size(); }
   const TaskList& levels() const { return levels_; }
-  // In a box, only the slot `hint` is looked at.
-  int find(const Task& task, int hint) const;
+  // The slot of a finite space's task.
+  int find(int task) const { return slot_of_[task]; }
+  // In a box: whether a slot still holds the level that it held at the draw `then`.
+  bool unchanged_since(int slot, std::uint64_t then) const {
+    return slot < size_ && tenures_[slot].since < then;
+  }
+  // In a box: the level that a slot held at the draw `then`, if it is the present one or the last
+  // one before it that was ever played.
+  std::optional<Task> recall(const TaskSpace& space, int slot, std::uint64_t then) const;
 
   // `now` counts the draws so far.
   int draw(Rng& rng, std::uint64_t now) const;
@@ -65,25 +76,30 @@ class LevelBuffer {
   void mark_played(int slot, std::uint64_t now);
   void rescore(int slot, float score);
   // When the buffer is full, a newcomer replaces the least likely level if it scores as high.
-  void offer(const Task& task, float score, std::uint64_t now);
-  // Removes the levels that `keep` refuses.
+  void offer(const TaskSpace& space, const Task& task, float score, std::uint64_t now);
+  // Removes the levels that `keep` refuses. A finite space's task is given by its index alone.
   template <class Keep>
-  void filter(const TaskSpace& space, Keep keep) {
-    int kept = 0;
-    for (int slot = 0; slot < size_; ++slot) {
-      const Task task = levels_.get(space, slot);
-      if (!keep(task)) continue;
-      levels_.set(kept, task);
-      scores_[kept] = scores_[slot];
-      played_[kept++] = played_[slot];
+  void filter(const TaskSpace& space, std::uint64_t now, Keep keep) {
+    for (int slot = size_ - 1; slot >= 0; --slot) {
+      const Task task = space.finite() ? Task(levels_.index(slot)) : levels_.get(space, slot);
+      if (!keep(task)) move_last_to(space, slot, now);
     }
-    size_ = kept;
     rebuild();
   }
 
-  void fields(Archive& archive, const TaskSpace& space);
+  // After a load, call filter() before anything else.
+  void fields(Archive& archive);
 
  private:
+  // The draws after which a slot got its level, and between which it held the earlier one.
+  struct Tenure {
+    std::uint64_t since = 0;
+    std::uint64_t earlier_since = 0;
+    std::uint64_t earlier_until = 0;
+  };
+
+  void replace(const TaskSpace& space, int slot, const Task& task, std::uint64_t now);
+  void move_last_to(const TaskSpace& space, int slot, std::uint64_t now);
   bool ranks_before(int first, int second) const;
   int rank_of(int slot) const;
   std::uint64_t total_staleness(std::uint64_t now) const {
@@ -101,6 +117,8 @@ class LevelBuffer {
   Span<int> by_rank_;
   Span<float> rank_totals_;  // The weight of each rank and all below it.
   Span<int> slot_of_;
+  TaskList earlier_levels_;
+  Span<Tenure> tenures_;
   std::uint64_t played_total_ = 0;
   int size_ = 0;
   float rho_ = 0.0F;

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "rung/teach/outcome_model.hpp"
-#include "rung/teach/storage.hpp"
+#include "rung/teach/rule.hpp"
 
 namespace rung {
 
@@ -21,54 +21,57 @@ struct MmAclConfig : TeacherConfig {
           exploration);
     visit(Setting{"spread", 0, 1, "draws evenly, so that each update holds the whole mixture"},
           spread);
+    success.settings(visit);
   }
 };
 
+struct MmAclBuffers {
+  Span<float> state, scratch, rule;
+  Span<float> outcomes, rates, predictions;
+  Span<float> chances;       // Of each group.
+  Span<float> sizes;         // Each group's allowed tasks; in a box, 1 if any is.
+  Span<std::uint8_t> group;  // Of each task of a finite space.
+
+  constexpr MmAclBuffers() = default;
+  constexpr MmAclBuffers(Arena& arena, const TeacherSize& size)
+      : MmAclBuffers(arena, OutcomeModel({Method::mmacl, size, Context::losses,
+                                          std::min(size.capacity, kMaxModelUnits)})) {}
+  constexpr MmAclBuffers(Arena& arena, const OutcomeModel& layout)
+      : state(arena.take<float>(layout.memory.state_size())),
+        scratch(arena.take<float>(layout.scratch_floats(1))),
+        rule(arena.take<float>(layout.rules.rows)),
+        outcomes(arena.take<float>(2 * layout.groups)),
+        rates(arena.take<float>(layout.groups)),
+        predictions(arena.take<float>(layout.groups)),
+        chances(arena.take<float>(layout.groups)),
+        sizes(arena.take<float>(layout.groups)),
+        group(arena.take<std::uint8_t>(layout.shape.space.tasks)) {}
+};
+
 // Its capacity is the most LSTM units that a model may have.
-class MmAclCore : public Teacher {
+class MmAclCore : public Rule<MmAclConfig, MmAclBuffers> {
  public:
   static constexpr TeacherTraits kTraits{"mmacl", kAnySpace, {}, kDefaultModelUnits};
-  using Config = MmAclConfig;
 
   // The model's chance of success for each group of tasks.
   Span<const float> predictions() const { return memory_.predictions; }
 
  protected:
-  struct Buffers {
-    Span<float> state, scratch, rule;
-    Span<float> outcomes, rates, predictions;
-    Span<float> chances;       // Of each group.
-    Span<float> sizes;         // Each group's allowed tasks; in a box, 1 if any is.
-    Span<std::uint8_t> group;  // Of each task of a finite space.
-
-    constexpr Buffers() = default;
-    constexpr Buffers(Arena& arena, const TeacherSize& size)
-        : Buffers(arena, OutcomeModel({Method::mmacl, size, Context::losses,
-                                       std::min(size.capacity, kMaxModelUnits)})) {}
-    constexpr Buffers(Arena& arena, const OutcomeModel& layout)
-        : state(arena.take<float>(layout.memory.state_size())),
-          scratch(arena.take<float>(layout.scratch_floats(1))),
-          rule(arena.take<float>(layout.rules.rows)),
-          outcomes(arena.take<float>(2 * layout.groups)),
-          rates(arena.take<float>(layout.groups)),
-          predictions(arena.take<float>(layout.groups)),
-          chances(arena.take<float>(layout.groups)),
-          sizes(arena.take<float>(layout.groups)),
-          group(arena.take<std::uint8_t>(layout.shape.space.tasks)) {}
-  };
-
   ~MmAclCore() = default;
-  static Status check(const Config& config, const TaskSpace& space, const TeacherSize& size);
-  void start(const Config& config, const Buffers& buffers);
-  void on_start() {
+  Status check(const Config& config, const TaskSpace& space,
+               const TeacherSize& size) const override;
+  void start(const Config& config, const Buffers& buffers) override;
+  void on_start() override {
     measure_groups();
     tick();
   }
-  void weigh(Span<float> weights) const override;
   Lesson draw(Rng& rng) const override;
   Lesson issue() override;
-  void on_record(const Lesson& lesson, const Episode& episode) override;
-  void on_operator_change() override;
+  void on_record(const Lesson& lesson, const Result& result) override;
+  void on_allow(int task) override;
+  void on_confine() override { regroup(); }
+  void on_aim() override { regroup(); }
+  void on_load() override { regroup(); }
   void own_fields(Archive& archive) override;
 
  private:
@@ -77,6 +80,7 @@ class MmAclCore : public Teacher {
   std::array<float, 2> side(int cell, int dim) const;
   int group_in_box(const Task& task) const;
   void measure_groups();
+  void regroup();
   void tick();
   void mix();
 

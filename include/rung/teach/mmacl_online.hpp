@@ -5,6 +5,7 @@
 // teacher asks for a few episodes of the target. They are ordinary lessons, and count as cost.
 #pragma once
 
+#include "rung/teach/cohorts.hpp"
 #include "rung/teach/holding.hpp"
 
 namespace rung {
@@ -24,38 +25,50 @@ struct MmAclOnlineConfig : HoldingConfig {
   }
 };
 
-class MmAclOnlineCore : public HoldingTeacher {
+struct MmAclOnlineBuffers {
+  Span<float> progress;
+  constexpr MmAclOnlineBuffers(Arena& arena, const TeacherSize& size)
+      : progress(arena.take<float>(size.tasks)) {}
+};
+
+class MmAclOnlineCore : public Rule<MmAclOnlineConfig, MmAclOnlineBuffers, HoldingTeacher> {
  public:
-  static constexpr TeacherTraits kTraits{"mmacl-online", kFiniteSpaces, {/*target=*/true}};
-  using Config = MmAclOnlineConfig;
+  static constexpr TeacherTraits kTraits{"mmacl-online", kFiniteSpaces, kNeedsTarget};
 
   Span<const float> progress() const { return progress_; }
 
  protected:
-  struct Buffers {
-    Span<float> progress;
-    constexpr Buffers(Arena& arena, const TeacherSize& size)
-        : progress(arena.take<float>(size.tasks)) {}
-  };
-
   ~MmAclOnlineCore() = default;
-  void start(const Config& config, const Buffers& buffers);
-  void weigh(Span<float> weights) const override;
-  void on_record(const Lesson& lesson, const Episode& episode) override;
+  void start(const Config& config, const Buffers& buffers) override;
+  Lesson choose() override;
+  Lesson draw(Rng& rng) const override;
+  Lesson issue() override;
+  void on_record(const Lesson& lesson, const Result& result) override;
+  void on_abandon(const Lesson& lesson, std::uint64_t number) override;
   Status on_update(const Report& report) override;
-  void on_operator_change() override;
+  void on_allow(int task) override;
+  void on_aim() override;
   void own_fields(Archive& archive) override;
+  void on_load() override;
 
  private:
   static constexpr int kNone = -1;
 
+  // A trial of the target lasts until the update that follows its last episode.
+  bool in_trial() const {
+    return judged_task_ != kNone || returns_.count >= config_.validation_episodes;
+  }
+  void add_returns(const Cohorts::Mean& returns);
+  void end_trial();
+  void set_weights();
+
   Config config_;
   Span<float> progress_;
-  int judged_task_ = kNone;  // While the target is being tried.
-  int results_ = 0;
-  float return_sum_ = 0.0F;
+  Cohorts running_;
+  Cohorts::Mean returns_;    // Of this trial.
+  int judged_task_ = kNone;  // Until the trial has its result.
   bool has_baseline_ = false;
-  float baseline_ = 0.0F;
+  float baseline_ = 0.0F;  // The target's return in the trial before.
 };
 
 template <class Space>

@@ -31,39 +31,44 @@ struct MmAclPaperConfig : TeacherConfig {
   }
 };
 
+struct MmAclPaperBuffers {
+  Span<float> state;
+  Span<float> scratch;
+  Span<float> codes;
+
+  constexpr MmAclPaperBuffers() = default;
+  constexpr MmAclPaperBuffers(Arena& arena, const TeacherSize& size)
+      : state(arena.take<float>(2 * size.capacity)),
+        scratch(arena.take<float>(ProgressModel({Method::mmacl_paper, size, Context::losses,
+                                                 std::min(size.capacity, kMaxModelUnits)})
+                                      .scratch_floats())),
+        codes(arena.take<float>(2 * std::max(size.dims, 1))) {}
+};
+
 // Its capacity is the most LSTM units that a model may have.
-class MmAclPaperCore : public HoldingTeacher {
+class MmAclPaperCore : public Rule<MmAclPaperConfig, MmAclPaperBuffers, HoldingTeacher> {
  public:
-  static constexpr TeacherTraits kTraits{
-      "mmacl-paper", kAnySpace, {/*target=*/true, /*losses=*/true}, kDefaultModelUnits};
-  using Config = MmAclPaperConfig;
+  static constexpr TeacherTraits kTraits{"mmacl-paper",
+                                         kAnySpace,
+                                         {/*target=*/true, /*losses=*/true},
+                                         kDefaultModelUnits,
+                                         Drawing::own};
 
   // The gain in the target's return that the model expects from a hold of `task`.
   float expected_progress(const Task& task) const;
   int wanted_trajectories() const override;
 
  protected:
-  struct Buffers {
-    Span<float> state;
-    Span<float> scratch;
-    Span<float> codes;
-
-    constexpr Buffers() = default;
-    constexpr Buffers(Arena& arena, const TeacherSize& size)
-        : state(arena.take<float>(2 * size.capacity)),
-          scratch(arena.take<float>(ProgressModel({Method::mmacl_paper, size, Context::losses,
-                                                   std::min(size.capacity, kMaxModelUnits)})
-                                        .scratch_floats())),
-          codes(arena.take<float>(2 * std::max(size.dims, 1))) {}
-  };
-
   ~MmAclPaperCore() = default;
-  static Status check(const Config& config, const TaskSpace& space, const TeacherSize& size);
-  void start(const Config& config, const Buffers& buffers);
+  Status check(const Config& config, const TaskSpace& space,
+               const TeacherSize& size) const override;
+  void start(const Config& config, const Buffers& buffers) override;
   void weigh(Span<float> weights) const override;
   Lesson choose() override;
-  void on_record(const Lesson& lesson, const Episode& episode) override;
+  void on_record(const Lesson& lesson, const Result& result) override;
   Status on_update(const Report& report) override;
+  void on_allow(int task) override;
+  void on_aim() override { choose_again(); }
   void own_fields(Archive& archive) override;
 
  private:

@@ -1,10 +1,15 @@
 // `plr`: Prioritized Level Replay (Jiang et al., 2021). It replays the levels whose last episode
 // surprised the critic most. Until its buffer is half full, and now and then afterwards, it tries
 // a new level instead. level_buffer.hpp has the replay distribution.
+//
+// A learner's score names its lesson only by the serial, and may come before or long after the
+// result. So the serial's upper bits say which level it was, and nothing waits in a queue: they
+// hold a finite space's task, or in a box the slot that was replayed or mutated. A new point of a
+// box is drawn from a generator that is seeded by the lesson's number, and can be drawn again.
 #pragma once
 
 #include "rung/teach/level_buffer.hpp"
-#include "rung/teach/storage.hpp"
+#include "rung/teach/rule.hpp"
 
 namespace rung {
 
@@ -22,59 +27,91 @@ struct PlrConfig : TeacherConfig {
           score);
     visit(Setting{"beta", 0.01F, 1000, "temperature over the ranks"}, beta);
     visit(Setting{"rho", 0, 1, "share of replays chosen by staleness"}, rho);
-    visit(Setting{"replay_probability", 0, 1, "of replaying instead of trying a new level"},
+    visit(Setting{"replay_probability", 0, 1,
+                  "probability of replaying instead of trying a new level"},
           replay_probability);
   }
 };
 
-// Its capacity is the number of levels in the buffer. It is also the most results between two
-// updates that are scored, if that is above 256.
-class PlrCore : public Teacher {
- public:
-  static constexpr TeacherTraits kTraits{"plr", kAnySpace, kNeedsScores, 256};
-  using Config = PlrConfig;
+struct PlrBuffers {
+  LevelBuffer buffer;
+  int capacity;  // As it was asked for.
+  constexpr PlrBuffers(Arena& arena, const TeacherSize& size)
+      : buffer(arena, size, size.finite() ? std::min(size.capacity, size.tasks) : size.capacity),
+        capacity(size.capacity) {}
+};
 
-  const LevelBuffer& buffer() const { return memory_.buffer; }
+// What plr and accel share. Their capacity is the number of levels in the buffer.
+class ReplayingTeacher : public Teacher {
+ public:
+  const LevelBuffer& buffer() const { return buffer_; }
 
  protected:
-  struct Buffers {
-    LevelBuffer buffer;
-    // The results that wait for their scores.
-    Span<std::uint64_t> waiting_serials;
-    Span<int> waiting_slots;
-    TaskList waiting;
-
-    constexpr Buffers() = default;
-    constexpr Buffers(Arena& arena, const TeacherSize& size)
-        : buffer(arena, size, size.finite() ? std::min(size.capacity, size.tasks) : size.capacity),
-          waiting_serials(arena.take<std::uint64_t>(std::max(size.capacity, 256))),
-          waiting_slots(arena.take<int>(std::max(size.capacity, 256))),
-          waiting(arena, size, std::max(size.capacity, 256)) {}
-  };
-
-  ~PlrCore() = default;
-  static Status check(const PlrConfig& config, const TaskSpace& space, const TeacherSize& size);
-  void start(const PlrConfig& config, const Buffers& buffers);
+  ~ReplayingTeacher() = default;
+  static Status check_capacity(const TeacherSize& size) {
+    return require(size.capacity >= 1, Code::out_of_range, "capacity");
+  }
+  void start_replaying(const PlrConfig& config, const PlrBuffers& buffers);
   void weigh(Span<float> weights) const override;
   Lesson draw(Rng& rng) const override;
-  void on_issue(const Lesson& lesson) override;
-  void on_record(const Lesson& lesson, const Episode& episode) override;
+  Lesson issue() override;
   Status on_update(const Report& report) override;
-  void on_operator_change() override;
+  void on_allow(int task) override;
+  void on_confine() override;
   void own_fields(Archive& archive) override;
+  void on_load() override;
 
-  // A level that is not replayed.
-  virtual Lesson new_level(Rng& rng) const { return draw_uniform(rng); }
-  bool replaying() const;
-  bool permits(const Task& task) const;
+  virtual bool replaying() const;
+  // In a finite space: a level that is not a replay, and the probability that it is `task`.
+  virtual int new_task(Rng& rng) const { return limits().tasks().draw(rng); }
+  virtual float chance_as_new(int task) const;
+  // In a box: the slot of the level that a new one is to be a mutation of, if any, and that
+  // mutation.
+  virtual int choose_parent(Rng& /*rng*/) const { return LevelBuffer::kNoSlot; }
+  virtual Task mutated(const Task& parent, Rng& /*rng*/) const { return parent; }
+
+  int draw_slot(Rng& rng) const { return buffer_.draw(rng, draws_); }
+  // Empties the buffer, and puts this one level in it.
+  void start_from(const Task& level);
 
  private:
-  float replay_share() const { return replaying() ? replay_probability_ : 0.0F; }
+  // How a point of a box came about.
+  enum class Source : std::uint8_t { unknown, random, replay, mutation };
+  static constexpr int kSources = 4;
 
-  Buffers memory_;
+  float replay_share() const { return replaying() ? replay_probability_ : 0.0F; }
+  float chance_of(int task) const;
+  Lesson draw_task(Rng& rng) const;
+  Lesson draw_point(Rng& rng, Rng point_rng) const;
+  Rng rng_for(std::uint64_t number) const { return Rng(point_seed_ + number, Stream::teacher); }
+  void score_task(int task, float score);
+  void score_point(int mark, std::uint64_t number, float score);
+  void drop_forbidden_levels();
+
+  LevelBuffer buffer_;
+  std::uint64_t draws_ = 0;  // Lessons that have been drawn, by which staleness is measured.
+  std::uint64_t point_seed_ = 0;
+  // The last lesson before the box or its limits changed. Points up to it would now come out
+  // differently.
+  std::uint64_t last_of_old_box_ = 0;
+  int capacity_ = 0;
   LevelScore score_ = LevelScore::absolute;
   float replay_probability_ = 0.0F;
-  int waiting_count_ = 0;
+};
+
+class PlrCore : public Rule<PlrConfig, PlrBuffers, ReplayingTeacher> {
+ public:
+  static constexpr TeacherTraits kTraits{"plr", kAnySpace, kNeedsScores, 256, Drawing::own};
+
+ protected:
+  ~PlrCore() = default;
+  Status check(const Config& /*config*/, const TaskSpace& /*space*/,
+               const TeacherSize& size) const override {
+    return check_capacity(size);
+  }
+  void start(const Config& config, const Buffers& buffers) override {
+    start_replaying(config, buffers);
+  }
 };
 
 template <class Space, int Levels = PlrCore::kTraits.default_capacity>

@@ -5,14 +5,13 @@
 
 namespace rung {
 
-class RandomCore : public HoldingTeacher {
+class RandomCore : public Rule<HoldingConfig, NoBuffers, HoldingTeacher> {
  public:
-  static constexpr TeacherTraits kTraits{"random", kAnySpace};
-  using Config = HoldingConfig;
+  static constexpr TeacherTraits kTraits{"random", kAnySpace, {}, 0, Drawing::own};
 
  protected:
   ~RandomCore() = default;
-  void start(const Config& config, const Buffers& /*buffers*/) {
+  void start(const Config& config, const Buffers& /*buffers*/) override {
     start_holding(config.hold_updates);
   }
   Status on_update(const Report& /*report*/) override {

@@ -1,24 +1,27 @@
 // `round-robin`: every task in turn. Its distribution is each task's share of a whole round.
 #pragma once
 
-#include "rung/teach/storage.hpp"
+#include "rung/teach/rule.hpp"
 
 namespace rung {
 
-class RoundRobinCore : public Teacher {
+class RoundRobinCore : public Rule<> {
  public:
-  static constexpr TeacherTraits kTraits{"round-robin", kFiniteSpaces};
+  static constexpr TeacherTraits kTraits{"round-robin", kFiniteSpaces, {}, 0, Drawing::own};
 
  protected:
   ~RoundRobinCore() = default;
-  void start(const Config& /*config*/, const Buffers& /*buffers*/) { next_task_ = 0; }
+  void start(const Config& /*config*/, const Buffers& /*buffers*/) override { next_task_ = 0; }
   Lesson draw(Rng& /*rng*/) const override {
-    int task = next_task_;
-    while (!allowed(task)) task = (task + 1) % space().tasks;
-    return lesson_for(task, 1.0F / static_cast<float>(allowed_count()));
+    const TaskSet& tasks = limits().tasks();
+    const int count = tasks.size();
+    const int task = allowed(next_task_) ? next_task_ : tasks.at(tasks.rank_of(next_task_) % count);
+    return lesson_for(task, 1.0F / static_cast<float>(count));
   }
-  void on_issue(const Lesson& lesson) override {
+  Lesson issue() override {
+    const Lesson lesson = draw(rng());
     next_task_ = (lesson.task.index + 1) % space().tasks;
+    return lesson;
   }
   void own_fields(Archive& archive) override { archive.field(next_task_, 0, space().tasks - 1); }
 

@@ -38,58 +38,56 @@ struct SpaceConfig : TeacherConfig {
           rising_value);
     visit(Setting{"long_failure", 1e-6F, 1000, "relative length of failures from which it does"},
           long_failure);
+    success.settings(visit);
   }
 };
 
-class SpaceCore : public RankingTeacher {
+// Fading sums over episodes.
+struct SpaceRecord {
+  float episodes = 0.0F;
+  float successes = 0.0F;
+  float steps = 0.0F;
+
+  SpaceRecord operator+(const SpaceRecord& other) const {
+    return {episodes + other.episodes, successes + other.successes, steps + other.steps};
+  }
+  SpaceRecord operator*(float factor) const {
+    return {factor * episodes, factor * successes, factor * steps};
+  }
+};
+
+struct SpaceBuffers {
+  Ranking ranking;
+  Span<SpaceRecord> records;
+  Span<SpaceRecord> estimates;  // By rank, each for one episode.
+  Span<float> earlier_values;   // A running average.
+
+  constexpr SpaceBuffers() = default;
+  constexpr SpaceBuffers(Arena& arena, const TeacherSize& size)
+      : ranking(arena, size),
+        records(arena.take<SpaceRecord>(size.tasks)),
+        estimates(arena.take<SpaceRecord>(size.tasks)),
+        earlier_values(arena.take<float>(size.tasks)) {}
+};
+
+class SpaceCore : public Rule<SpaceConfig, SpaceBuffers, RankingTeacher> {
  public:
   static constexpr TeacherTraits kTraits{"space", kFiniteSpaces, kNeedsCritic};
-  using Config = SpaceConfig;
 
   // From 0, all at the frontier, to 1, the easier half first.
   float easy_first() const { return easy_first_; }
 
  protected:
-  // Fading sums over episodes.
-  struct Record {
-    float episodes = 0.0F;
-    float successes = 0.0F;
-    float steps = 0.0F;
-
-    Record operator+(const Record& other) const {
-      return {episodes + other.episodes, successes + other.successes, steps + other.steps};
-    }
-    Record operator*(float factor) const {
-      return {factor * episodes, factor * successes, factor * steps};
-    }
-  };
-
-  struct Buffers {
-    Ranking ranking;
-    Span<Record> records;
-    Span<Record> estimates;      // By rank, each for one episode.
-    Span<float> earlier_values;  // A running average.
-    Span<float> weights;
-
-    constexpr Buffers() = default;
-    constexpr Buffers(Arena& arena, const TeacherSize& size)
-        : ranking(arena, size),
-          records(arena.take<Record>(size.tasks)),
-          estimates(arena.take<Record>(size.tasks)),
-          earlier_values(arena.take<float>(size.tasks)),
-          weights(arena.take<float>(size.tasks)) {}
-  };
-
   ~SpaceCore() = default;
-  void start(const Config& config, const Buffers& buffers);
-  void weigh(Span<float> weights) const override { weights.copy_from(memory_.weights); }
-  Lesson issue() override { return lesson_at(points_.next()); }
-  void on_record(const Lesson& lesson, const Episode& episode) override;
+  void start(const Config& config, const Buffers& buffers) override;
+  Lesson issue() override { return lesson_at(points_.next(), rng()); }
+  void on_record(const Lesson& lesson, const Result& result) override;
   Status on_update(const Report& report) override;
-  void on_operator_change() override { share_out(survey()); }
   void own_fields(Archive& archive) override;
 
  private:
+  using Record = SpaceRecord;
+
   // Ranks the allowed instances and estimates each one's record. Returns their order.
   Span<const int> survey();
   void estimate(Span<const int> order);

@@ -1,12 +1,5 @@
-// Gives a teacher's core its memory: from the caller at run time, or inside the object.
-//
-// Beside its rule, a core declares kTraits and whichever of these it needs:
-//
-//   Config     derived from TeacherConfig, with settings()
-//   Buffers    with a constexpr constructor from (Arena&, const TeacherSize&)
-//   check      static; refuses a config that ranges alone cannot judge
-//   start      takes (config, buffers), sets every field, and cannot fail
-//   on_start   follows it, for work that needs much stack
+// Gives a rule its memory, which makes it a teacher: from the caller at run time, or inside the
+// object.
 #pragma once
 
 #include <cstddef>
@@ -22,7 +15,10 @@ class Borrowing : public Core {
   using Config = typename Core::Config;
 
   static constexpr std::size_t memory_bytes(const TeacherSize& size) {
-    return bytes_for<AllBuffers>(size);
+    Arena arena;
+    static_cast<void>(arena.block(Core::base_bytes(Core::kTraits, size) - Arena().bytes()));
+    static_cast<void>(typename Core::Buffers(arena, size));
+    return arena.bytes();
   }
 
   static constexpr TeacherSize default_size(const SpaceShape& shape) {
@@ -40,11 +36,11 @@ class Borrowing : public Core {
 
  private:
   // These two are not inlined, so that their buffers are off the stack before on_start().
-  [[gnu::noinline]] static Status check_all(const Config& config, const TaskSpace& space,
-                                            const TeacherSize& size, Memory memory) {
+  [[gnu::noinline]] Status check_all(const Config& config, const TaskSpace& space,
+                                     const TeacherSize& size, Memory memory) const {
     RUNG_TRY(Core::check_base(Core::kTraits, config, space, size));
     RUNG_TRY(check_settings(config));
-    RUNG_TRY(Core::check(config, space, size));
+    RUNG_TRY(this->check(config, space, size));
     return require(memory.data != nullptr && memory.bytes >= memory_bytes(size), Code::too_small,
                    "the teacher's memory");
   }
@@ -52,17 +48,9 @@ class Borrowing : public Core {
   [[gnu::noinline]] void set_up(const Config& config, const TaskSpace& space,
                                 const TeacherSize& size, Memory memory) {
     Arena arena(memory);
-    const AllBuffers buffers(arena, size);
-    this->start_base(Core::kTraits, config, space, buffers.base);
-    this->start(config, buffers.own);
+    this->start_base(Core::kTraits, config, space, size, arena);
+    this->start(config, typename Core::Buffers(arena, size));
   }
-
-  struct AllBuffers {
-    typename Core::BaseBuffers base;
-    typename Core::Buffers own;
-    constexpr AllBuffers(Arena& arena, const TeacherSize& size)
-        : base(arena, size), own(arena, size) {}
-  };
 };
 
 // A teacher that holds its memory, so that sizeof tells its RAM.
@@ -75,12 +63,26 @@ class Owning final : public Borrowing<Core> {
  public:
   Status init(const typename Borrowing<Core>::Config& config, const Space& tasks = {}) {
     const TaskSpace described = tasks.space();
+    RUNG_TRY(require(described.tasks <= Space::kShape.tasks, Code::too_small,
+                     "the teacher's room for instances"));
     return Borrowing<Core>::init(config, described, {described, Capacity, OpenLessons},
                                  {memory_, sizeof memory_});
   }
 
  private:
-  std::byte memory_[Borrowing<Core>::memory_bytes({Space::kShape, Capacity, OpenLessons})];
+  // Fewer instances than the most can take more memory, since some rules treat each of a few tasks
+  // by itself and many in groups.
+  static constexpr std::size_t most_bytes() {
+    constexpr int kFewTasks = 64;
+    TeacherSize size{Space::kShape, Capacity, OpenLessons};
+    std::size_t most = Borrowing<Core>::memory_bytes(size);
+    if (size.kind != SpaceKind::instances) return most;
+    for (size.tasks = std::min(size.tasks, kFewTasks); size.tasks > 0; --size.tasks)
+      most = std::max(most, Borrowing<Core>::memory_bytes(size));
+    return most;
+  }
+
+  std::byte memory_[most_bytes()];
 };
 
 }  // namespace rung

@@ -10,7 +10,7 @@
 #include "rung/core/random.hpp"
 #include "rung/core/span.hpp"
 #include "rung/core/status.hpp"
-#include "rung/core/task.hpp"
+#include "rung/teach/lesson.hpp"
 
 namespace rung {
 
@@ -50,6 +50,8 @@ struct TaskSpace : SpaceShape {
   bool contains(const Task& candidate) const;
   // Task `index` of a finite space, with its context if it has one.
   Task task(int index) const;
+  // All the tasks of a finite space.
+  TaskBatch batch() const { return {tasks, dims, contexts, {}, true}; }
   Task random_task(Rng& rng) const;
   // A copy whose bounds, or whose instances' extent, lie in the given lists of `dims` values.
   TaskSpace with_own_bounds(Span<float> lowest, Span<float> highest) const;

@@ -4,71 +4,23 @@
 //   status = teacher.record(lesson, episode);   // Or abandon(lesson).
 //   status = teacher.update(report);            // After each learner update.
 //
-// Results may come late and in any order. Each lesson is accepted once: a second result is
-// refused as `repeated`, and one that open_lessons newer lessons have overtaken as `stale`.
-// A refused call changes nothing.
+// Any number of lessons may be out. Results may come however late and in any order, and before or
+// after the update that scores them. A refused call changes nothing.
 //
-// This class checks every input and keeps the operator's limits. A teacher's core derives from it
-// and holds only its rule; storage.hpp says what else a core declares.
+// This class checks every input and joins the parts that all teachers share: the ledger, the
+// judge of success, the operator's limits, the aim, and the tree of weights. To write a teacher,
+// derive from Rule in rule.hpp and override the hooks below; docs/writing-a-teacher.md shows how.
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
-#include <optional>
 
-#include "rung/core/archive.hpp"
-#include "rung/core/arena.hpp"
-#include "rung/core/random.hpp"
-#include "rung/core/settings.hpp"
-#include "rung/teach/lesson.hpp"
-#include "rung/teach/task_space.hpp"
+#include "rung/teach/aim.hpp"
+#include "rung/teach/ledger.hpp"
+#include "rung/teach/success.hpp"
+#include "rung/teach/sum_tree.hpp"
+#include "rung/teach/teacher_config.hpp"
 
 namespace rung {
-
-// What every teacher's config starts with.
-struct TeacherConfig {
-  std::uint64_t seed = 0;
-  std::optional<Task> target;
-
-  template <class Visit>
-  void settings(Visit&& /*visit*/) {}
-};
-
-// The kinds of task space that a teacher can work in.
-struct Spaces {
-  bool discrete = false;
-  bool box = false;
-  bool instances = false;
-
-  constexpr bool has(SpaceKind kind) const {
-    return kind == SpaceKind::discrete ? discrete : kind == SpaceKind::box ? box : instances;
-  }
-};
-inline constexpr Spaces kAnySpace{true, true, true};
-inline constexpr Spaces kFiniteSpaces{true, false, true};
-
-struct TeacherTraits {
-  const char* name;
-  Spaces spaces;
-  Needs needs{};
-  int default_capacity = 0;  // 0 if the teacher has no capacity.
-};
-
-inline constexpr int kDefaultOpenLessons = 1024;
-
-// All that a teacher's memory depends on.
-struct TeacherSize : SpaceShape {
-  int capacity = 0;  // Of its history, buffer or model: each teacher says which.
-  int open_lessons = kDefaultOpenLessons;  // Rounded up to a power of two, from 32.
-
-  constexpr int open_words() const {
-    int words = 1;
-    while (32 * words < open_lessons) words *= 2;
-    return words;
-  }
-
-  Status check() const;
-};
 
 class Teacher {
  public:
@@ -85,6 +37,11 @@ class Teacher {
   // it is optional: it moves work out of the other calls.
   bool work(int slices = 1);
 
+  // The same for many lessons at once. If one result is refused, none is recorded.
+  Status next_all(Span<Lesson> lessons);
+  Status record_all(Span<const Lesson> lessons, Span<const Episode> episodes);
+  Status record_all(const ResultBatch& batch);
+
   // For a finite space, the distribution that the next lesson's task comes from. A teacher that
   // holds a task shows the distribution that it was drawn from.
   Status probabilities(Span<float> out) const;
@@ -95,7 +52,10 @@ class Teacher {
   Status allow(int task, bool permitted);
   // Confines tasks to a part of the box.
   Status confine(Span<const float> low, Span<const float> high);
+  // Each replaces the aim; giving the same one again changes nothing. An empty region aims at the
+  // whole space.
   Status set_target(const Task& task);
+  Status set_region(const Region& region);
 
   // Episodes to run on the target before the next update(), for Report::trajectories. Only a
   // model made for that context asks for any.
@@ -105,42 +65,87 @@ class Teacher {
   const char* name() const { return traits_->name; }
   Needs needs() const { return traits_->needs; }
   const TaskSpace& space() const { return space_; }
-  bool has_target() const { return has_target_; }
-  Task target() const;
-  bool allowed(int task) const { return base_.ruled_out[task] == 0; }
+  const Limits& limits() const { return parts_.limits; }
+  bool allowed(int task) const { return limits().tasks().contains(task); }
+  const Aim& aim() const { return parts_.aim; }
+  // Whether the aim is one task. target() is that task, or else the aim's centre.
+  bool has_target() const { return aim().kind() == AimKind::task; }
+  Task target() const { return initialised_ ? aim().centre() : Task(); }
+  const SuccessJudge& judge() const { return judge_; }
+  std::uint64_t lessons_issued() const { return parts_.ledger.issued(); }
+  // About how many lessons run at once: exactly 1 with one environment.
+  float concurrency() const { return parts_.ledger.concurrency(); }
 
   void fields(Archive& archive);
 
  protected:
-  struct BaseBuffers {
-    Span<std::uint32_t> open;  // A bit for each of the latest lessons.
-    Span<std::uint8_t> ruled_out;
-    Span<float> chances;  // Scratch.
-    Span<float> low, high, limit_low, limit_high, target;
+  // ---- Hooks. A rule overrides those that it needs. Their input has been checked.
 
-    constexpr BaseBuffers() = default;
-    constexpr BaseBuffers(Arena& arena, const TeacherSize& size)
-        : open(arena.take<std::uint32_t>(size.open_words())),
-          ruled_out(arena.take<std::uint8_t>(size.tasks)),
-          chances(arena.take<float>(size.tasks)),
-          low(arena.take<float>(size.dims)),
-          high(arena.take<float>(size.dims)),
-          limit_low(arena.take<float>(size.dims)),
-          limit_high(arena.take<float>(size.dims)),
-          target(arena.take<float>(size.dims)) {}
-  };
+  // Follows Rule::start(), for work that needs much stack.
+  virtual void on_start() {}
+  // Chooses a task without changing anything: by the weights in a finite space, and uniformly in a
+  // box. A finite space's task must be allowed; a point is clipped to the limits afterwards.
+  virtual Lesson draw(Rng& rng) const;
+  // The lesson that next() gives. Override it if issuing one changes the rule's state. The
+  // lesson's number is lessons_issued(). Upper bits that it sets in `serial` are kept.
+  virtual Lesson issue() { return draw(rng_); }
+  // What probabilities() shows, as weights of 0 or more. Only a rule that draws for itself in a
+  // finite space overrides it.
+  virtual void weigh(Span<float> weights) const;
+  // A lesson's origin comes from the caller, so check it before using it as an index.
+  virtual void on_record(const Lesson& /*lesson*/, const Result& /*result*/) {}
+  virtual void on_abandon(const Lesson& /*lesson*/, std::uint64_t /*number*/) {}
+  // It may refuse, and must then have changed nothing.
+  virtual Status on_update(const Report& /*report*/) { return {}; }
+  virtual bool on_work(int /*slices*/) { return false; }
+  // The operator has ruled `task` out or in. The weights already know. Take O(log N) at most.
+  virtual void on_allow(int /*task*/) {}
+  virtual void on_confine() {}
+  virtual void on_aim() {}
+  // Lists what the rule has learned, beside the weights, for checkpoints. It lies in a section
+  // whose version is that of the traits. If that does not fit, the rule stays as it was.
+  virtual void own_fields(Archive& /*archive*/) {}
+  // Follows every load. The limits, the aim and the space may differ from those of the save.
+  virtual void on_load() {}
 
-  // What a core gets unless it declares its own.
-  using Config = TeacherConfig;
-  struct Buffers {
-    constexpr Buffers(Arena& /*arena*/, const TeacherSize& /*size*/) {}
+  // ---- Helpers for rules.
+
+  Rng& rng() { return rng_; }
+  int allowed_count() const { return limits().tasks().size(); }
+  std::uint64_t number_of(std::uint64_t serial) const { return parts_.ledger.number_of(serial); }
+  Lesson lesson_for(int task, float probability) const;
+  Lesson draw_uniform(Rng& rng) const { return limits().draw(rng); }
+  // The part of the aim's bounds that the limits leave, or else the allowed value nearest them.
+  Interval aimed_bounds(int dim) const;
+  // Lists the fields of a task of this space.
+  void task_fields(Archive& archive, Task& task) const;
+  // Stores a dimension's bounds. Gives {a, b} such that a value u that was scaled to the stored
+  // bounds is a u + b when scaled to the present ones.
+  std::array<float, 2> unit_fields(Archive& archive, int dim) const;
+
+  // The weights of a finite space's tasks, unless the traits say Drawing::own. Tasks are drawn in
+  // proportion to them, and uniformly while no allowed task has any.
+  const SumTree& weights() const { return parts_.weights; }
+  // Gives a share of the draws to a uniform choice.
+  void set_exploration(float share) { exploration_ = share; }
+  // The lesson at a point in [0, 1) of that distribution.
+  Lesson lesson_at(float point, Rng& rng) const;
+
+  // ---- For storage.hpp.
+
+  struct Parts {
+    Ledger ledger;
+    Limits limits;
+    Aim aim;
+    SumTree weights;
+
+    constexpr Parts() = default;
+    constexpr Parts(Arena& arena, const TeacherSize& size, Drawing drawing)
+        : ledger(arena, size.open_words()),
+          limits(arena, size),
+          aim(arena, size),
+          weights(arena, drawing == Drawing::by_weights ? size.tasks : 0, limits.tasks()) {}
   };
-  static Status check(const TeacherConfig& /*config*/, const TaskSpace& /*space*/,
-                      const TeacherSize& /*size*/) {
-    return {};
-  }
-  void start(const TeacherConfig& /*config*/, const Buffers& /*buffers*/) {}
-  void on_start() {}
 
   // Not inline, so that a static teacher lies in .bss instead of being copied from flash.
   Teacher();
@@ -148,66 +153,37 @@ class Teacher {
 
   static Status check_base(const TeacherTraits& traits, const TeacherConfig& config,
                            const TaskSpace& space, const TeacherSize& size);
-  void start_base(const TeacherTraits& traits, const TeacherConfig& config, const TaskSpace& space,
-                  const BaseBuffers& buffers);
-
-  // The rule. weigh() gives each task of a finite space a weight of 0 or more; ruled-out tasks
-  // are then dropped, and if nothing is left the choice is uniform. draw() follows those
-  // weights, or is uniform in a box. It must return an allowed task of a finite space; a point is
-  // clipped to the operator's limits afterwards.
-  virtual void weigh(Span<float> weights) const;
-  virtual Lesson draw(Rng& rng) const;
-  // The lesson that next() gives, for a rule whose lessons are not independent draws.
-  virtual Lesson issue() { return draw(rng_); }
-
-  // Notices, after the input has been checked. A lesson's slot and note come from the caller, so
-  // check them before use. on_update() may refuse, and must then have changed nothing.
-  virtual void on_issue(const Lesson& /*lesson*/) {}
-  virtual void on_record(const Lesson& /*lesson*/, const Episode& /*episode*/) {}
-  virtual void on_abandon(const Lesson& /*lesson*/) {}
-  virtual Status on_update(const Report& /*report*/) { return {}; }
-  virtual bool on_work(int /*slices*/) { return false; }
-  virtual void on_operator_change() {}
-  virtual void own_fields(Archive& /*archive*/) {}
-
-  // Helpers for rules.
-  Rng& rng() { return rng_; }
-  int allowed_count() const { return allowed_count_; }
-  std::uint64_t lessons_issued() const { return issued_; }
-  Lesson lesson_for(int task, float probability) const;
-  Lesson draw_uniform(Rng& rng) const;
-  // The task of a finite space at this point in [0, 1) of the distribution.
-  Lesson lesson_at(float point) const;
-  // A float for each task of a finite space, which draw() overwrites.
-  Span<float> scratch() const { return base_.chances; }
-  // Turns weights into probabilities over the allowed tasks.
-  void normalise(Span<float> weights) const;
-  // The same, and then gives a share of the probability to a uniform choice.
-  void add_exploration(Span<float> weights, float share) const;
-  // The same from scores: a softmax, or at temperature 0 the highest ones alone.
-  void favour_highest(Span<float> scores, float temperature, float exploration) const;
-  // The operator's limits on a box, and clipping a point to them.
-  std::array<float, 2> limits(int dim) const {
-    return {base_.limit_low[dim], base_.limit_high[dim]};
+  static constexpr std::size_t base_bytes(const TeacherTraits& traits, const TeacherSize& size) {
+    Arena arena;
+    static_cast<void>(Parts(arena, size, traits.drawing));
+    static_cast<void>(arena.take<float>(2 * size.dims));  // The space's bounds.
+    return arena.bytes();
   }
-  void clip(Task& task) const;
-  // Lists the fields of a task of this space.
-  void task_fields(Archive& archive, Task& task) const;
+  void start_base(const TeacherTraits& traits, const TeacherConfig& config, const TaskSpace& space,
+                  const TeacherSize& size, Arena& arena);
 
  private:
-  Status check_open(const Lesson& lesson) const;
-  void set_open(std::uint64_t serial, bool open);
-  std::uint32_t window() const { return 32U * static_cast<std::uint32_t>(base_.open.size()); }
-  void store_target(const Task& task);
+  Status check_open(const Lesson& lesson, std::uint64_t& number) const;
+  void accept(const Lesson& lesson, const Episode& episode, std::uint64_t number);
+  float chance_of(int task) const;
+  std::uint64_t seed_for(const TeacherConfig& config);
+  void finish_boot();
+  void rule_fields(Archive& archive);
+  void fields_of_format_1(Archive& archive);
 
   const TeacherTraits* traits_;
   TaskSpace space_;
-  BaseBuffers base_;
+  Parts parts_;
+  SuccessJudge judge_;
   Rng rng_;
-  std::uint64_t issued_ = 0;
-  int allowed_count_ = 0;
-  int target_index_ = 0;
-  bool has_target_ = false;
+  float exploration_ = 0.0F;
+  std::uint32_t unseeded_place_ = 0;  // Among the program's teachers that were given no seed.
+  // To tell at a load what the program asks for from what an operator changed while it ran:
+  // fingerprints of the config's aim, and of the limits before the first lesson or load.
+  std::uint32_t configured_aim_ = 0;
+  std::uint32_t boot_limits_ = 0;
+  bool limits_given_ = false;
+  bool booted_ = false;
   bool initialised_ = false;
 };
 

@@ -1,17 +1,16 @@
 // `uniform`: a random task for each episode.
 #pragma once
 
-#include "rung/teach/storage.hpp"
+#include "rung/teach/rule.hpp"
 
 namespace rung {
 
-class UniformCore : public Teacher {
+class UniformCore : public Rule<> {
  public:
-  static constexpr TeacherTraits kTraits{"uniform", kAnySpace};
+  static constexpr TeacherTraits kTraits{"uniform", kAnySpace, {}, 0, Drawing::own};
 
  protected:
   ~UniformCore() = default;
-  Lesson draw(Rng& rng) const override { return draw_uniform(rng); }
 };
 
 template <class Space>
