@@ -11,6 +11,13 @@ constexpr int kMostDimensions = 16;
 
 float mix(float from, float to, float share) { return from + share * (to - from); }
 
+// Bends a dimension by a power. Its easiest value and its two ends stay where they are.
+float bend(const Dimension& range, float value, float power) {
+  const float reach = (value < range.easiest ? range.low : range.high) - range.easiest;
+  if (power == 1.0F || reach == 0.0F) return value;
+  return range.easiest + reach * std::pow(std::max((value - range.easiest) / reach, 0.0F), power);
+}
+
 Decoy any_decoy(Rng& rng) { return static_cast<Decoy>(1 + rng.below(3)); }
 
 void append(std::vector<float>& rows, const Task& task, std::size_t dims) {
@@ -25,6 +32,7 @@ Disguise::Disguise(Blueprint plan, Rng& rng) : plan_(std::move(plan)) {
     draw_discrete_tasks(with_decoys, rng);
   } else {
     draw_axes(with_decoys, rng);
+    if (plan_.goal == Goal::region) find_region();
     if (plan_.form == Form::instances) draw_instances(rng);
   }
   set_goal(rng);
@@ -55,7 +63,11 @@ void Disguise::draw_axes(bool with_decoys, Rng& rng) {
 void Disguise::draw_instances(Rng& rng) {
   std::vector<Task> drawn(plan_.count);
   for (Task& task : drawn) task = plan_.problem.space.random_task(rng);
-  if (plan_.goal != Goal::whole) drawn[rng.below(plan_.count)] = context_of(real_target(), nullptr);
+  // A region needs some instances of its own.
+  for (int index = 0; index < 4 && plan_.goal == Goal::region; ++index)
+    drawn[rng.below(plan_.count)] = context_of(real_task_in(Goal::region, rng), &rng);
+  if (plan_.goal == Goal::target)
+    drawn[rng.below(plan_.count)] = context_of(real_target(), nullptr);
   for (const Task& task : drawn) {
     append(instances_, task, axes_.size());
     tasks_.push_back(reveal(task));
@@ -85,6 +97,20 @@ void Disguise::draw_discrete_tasks(bool with_decoys, Rng& rng) {
     std::reverse(tasks_.begin(), tasks_.end());
   }
   plan_.problem.space = TaskSpace::discrete(static_cast<int>(tasks_.size()));
+}
+
+void Disguise::find_region() {
+  for (int axis = 0; axis < static_cast<int>(axes_.size()); ++axis) {
+    const int source = axes_[axis].source;
+    std::array<float, 2> ends{0.0F, source == Axis::kDecoys ? 0.99F * decoys_from_ : 1.0F};
+    if (source >= 0) {
+      ends = real_extent(Goal::region, source);
+      for (float& end : ends) end = unit_of(source, end);
+    }
+    for (float& end : ends) end = shown_value(axis, end);
+    region_[0].push_back(std::min(ends[0], ends[1]));
+    region_[1].push_back(std::max(ends[0], ends[1]));
+  }
 }
 
 void Disguise::set_goal(Rng& rng) {
@@ -122,6 +148,11 @@ Task Disguise::real_task_in(Goal goal, Rng& rng) const {
   return task;
 }
 
+float Disguise::unit_of(int dim, float value) const {
+  const Dimension& range = plan_.dimensions[dim];
+  return (bend(range, value, plan_.steepness) - range.low) / (range.high - range.low);
+}
+
 float Disguise::shown_value(int axis, float unit) const {
   return std::clamp(mix(low_[axis], high_[axis], axes_[axis].flipped ? 1.0F - unit : unit),
                     low_[axis], high_[axis]);
@@ -134,8 +165,7 @@ Task Disguise::context_of(const Task& real, Rng* rng_for_added) const {
     const int source = axes_[axis].source;
     float unit = axes_[axis].aim;
     if (source >= 0) {
-      const Dimension& range = plan_.dimensions[source];
-      unit = (real.context[source] - range.low) / (range.high - range.low);
+      unit = unit_of(source, real.context[source]);
     } else if (rng_for_added != nullptr) {
       unit = rng_for_added->uniform(0.0F, source == Axis::kDecoys ? 0.99F * decoys_from_ : 1.0F);
     }
@@ -153,8 +183,9 @@ Disguise::Real Disguise::reveal(const Task& shown) const {
     const int source = axes_[axis].source;
     if (source == Axis::kDecoys && unit > decoys_from_) real.decoy = decoy_;
     if (source < 0) continue;
+    const Dimension& range = plan_.dimensions[source];
     real.task.context[source] =
-        mix(plan_.dimensions[source].low, plan_.dimensions[source].high, unit);
+        bend(range, mix(range.low, range.high, unit), 1.0F / plan_.steepness);
   }
   return real;
 }

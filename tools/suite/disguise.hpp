@@ -26,6 +26,7 @@ class Disguise {
   // It points into this object.
   const Problem& problem() const { return plan_.problem; }
 
+  std::array<std::vector<float>, 2> const& region() const { return region_; }
   Real reveal(const Task& shown) const;
   // The offered task that is nearest to a real one, and is no decoy.
   Task show(const Task& real) const;
@@ -46,11 +47,13 @@ class Disguise {
   void draw_axes(bool with_decoys, Rng& rng);
   void draw_instances(Rng& rng);
   void draw_discrete_tasks(bool with_decoys, Rng& rng);
+  void find_region();
   void set_goal(Rng& rng);
   Task real_target() const;
   Task real_task_in(Goal goal, Rng& rng) const;
   std::array<float, 2> real_extent(Goal goal, int dim) const;
   Task context_of(const Task& real, Rng* rng_for_added) const;
+  float unit_of(int dim, float value) const;
   float shown_value(int axis, float unit) const;
 
   Blueprint plan_;
@@ -61,6 +64,7 @@ class Disguise {
   std::vector<float> instances_;
   std::vector<Real> tasks_;  // Of a finite form.
   std::vector<float> tests_;
+  std::array<std::vector<float>, 2> region_;  // Its low and high bounds.
 };
 
 template <class Env>

@@ -58,6 +58,8 @@ struct Blueprint {
   Goal goal = Goal::target;
   float region_depth = 0.3F;  // The share of each dimension's range that a region spans.
   int most_idle_dimensions = 2;
+  // Above 1, each dimension gets hard sooner, so that less of the box is easy.
+  float steepness = 1.0F;
   bool reports_success = true;
   Decoys decoys;
 
