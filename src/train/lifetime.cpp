@@ -12,6 +12,10 @@ Status Lifetime::init(const Problem& problem, Student& student, Teacher& teacher
   RUNG_TRY(check_measure(problem, teacher.space()));
   RUNG_TRY(student.check(teacher.needs()));
   RUNG_TRY(validation.check());
+  if (teacher.aim().kind() == AimKind::whole_space) {
+    if (problem.target) RUNG_TRY(teacher.set_target(*problem.target));
+    if (!problem.region.empty()) RUNG_TRY(teacher.set_region(problem.region));
+  }
   problem_ = &problem;
   student_ = &student;
   teacher_ = &teacher;
@@ -19,6 +23,7 @@ Status Lifetime::init(const Problem& problem, Student& student, Teacher& teacher
   seed_ = seed;
   episodes_ = trajectory_steps_ = updates_ = measures_ = episodes_to_solve_ = steps_to_solve_ = 0;
   solved_ = false;
+  new_score_.reset();
   initialised_ = true;
   return validator_.start(validation, problem.measure.trial, teacher.space(), student, seed);
 }
@@ -41,6 +46,7 @@ float Lifetime::progress() const {
 
 Status Lifetime::step() {
   RUNG_TRY(require(initialised_, Code::not_initialised, "the lifetime"));
+  new_score_.reset();
   const std::uint64_t events_before = episodes_ + updates_;
   RUNG_TRY(student_->step(*teacher_, *this));
   return episodes_ + updates_ == events_before ? Status() : measure_if_due();
@@ -64,8 +70,13 @@ Status Lifetime::score(const Task& task, float& result) {
 
 Status Lifetime::score(float& result) {
   RUNG_TRY(require(initialised_, Code::not_initialised, "the lifetime"));
+  return score(*student_, result);
+}
+
+Status Lifetime::score(Student& other, float& result) {
+  RUNG_TRY(require(initialised_, Code::not_initialised, "the lifetime"));
   Rng rng = evaluation_rng();
-  return score_problem(*problem_, *teacher_, *student_, rng, result);
+  return score_problem(*problem_, *teacher_, other, rng, result);
 }
 
 Status Lifetime::result(LifetimeResult& out) {
@@ -123,11 +134,13 @@ Status Lifetime::measure_if_due() {
   const std::uint64_t due = measure.every_episodes > 0
                                 ? episodes_ / static_cast<std::uint64_t>(measure.every_episodes)
                                 : updates_ / static_cast<std::uint64_t>(measure.every_updates);
-  if (solved_ || due == measures_) return {};
+  // After solving, the score only serves to find the best policy, which is worth little time.
+  if (due <= measures_ + (solved_ ? measures_ / 4 : 0)) return {};
   measures_ = due;
   float value = 0.0F;
   RUNG_TRY(score(value));
-  if (value < measure.solved_score) return {};
+  new_score_ = value;
+  if (solved_ || value < measure.solved_score) return {};
   solved_ = true;
   episodes_to_solve_ = episodes_;
   steps_to_solve_ = steps();
@@ -137,13 +150,15 @@ Status Lifetime::measure_if_due() {
 void Lifetime::fields(Archive& archive) {
   archive.guard(initialised_);
   if (!initialised_) return;
-  archive.label("lifetime");
-  for (std::uint64_t* count : {&seed_, &episodes_, &trajectory_steps_, &updates_, &measures_,
-                               &episodes_to_solve_, &steps_to_solve_}) {
-    archive.field(*count);
-  }
-  archive.field(solved_);
-  validator_.fields(archive);
+  archive.section("lifetime", 1, Keep::essential, [&] {
+    archive.label("lifetime");
+    for (std::uint64_t* count : {&seed_, &episodes_, &trajectory_steps_, &updates_, &measures_,
+                                 &episodes_to_solve_, &steps_to_solve_}) {
+      archive.field(*count);
+    }
+    archive.field(solved_);
+    validator_.fields(archive);
+  });
   teacher_->fields(archive);
   student_->fields(archive);
 }

@@ -6,15 +6,16 @@ namespace rung {
 namespace {
 
 // Each dimension is cut into kSpreadPoints equal parts, and each part holds one of the points.
-Task spread_point(const TaskSpace& box, int number) {
+Task spread_point(const Aim& aim, int dims, int number) {
   Task point;
   Rng rng(0, Stream::evaluation);
   std::array<std::uint8_t, kSpreadPoints> parts{};
   std::iota(parts.begin(), parts.end(), std::uint8_t{0});
-  for (int dim = 0; dim < box.dims; ++dim) {
+  for (int dim = 0; dim < dims; ++dim) {
     rng.shuffle(Span<std::uint8_t>(parts));
+    const auto [low, high] = aim.bounds(dim);
     point.context[dim] =
-        box.from_unit(dim, (static_cast<float>(parts[number]) + 0.5F) / kSpreadPoints);
+        low + (high - low) * (static_cast<float>(parts[number]) + 0.5F) / kSpreadPoints;
   }
   return point;
 }
@@ -71,10 +72,14 @@ Status score_problem(const Problem& problem, const Teacher& teacher, Student& st
   if (teacher.has_target())
     return score_task(problem.measure, student, teacher.target(), rng, result);
   if (!space.finite())
-    return mean_over(kSpreadPoints, [&](int number) { return spread_point(space, number); });
-  const int count = std::min(space.tasks, kMostSpreadTasks);
-  return mean_over(
-      count, [&](int number) { return space.task((2 * number + 1) * space.tasks / (2 * count)); });
+    return mean_over(kSpreadPoints,
+                     [&](int number) { return spread_point(teacher.aim(), space.dims, number); });
+  const TaskSet& members = teacher.aim().tasks();
+  const int size = members.size();
+  const int count = std::min(size, kMostSpreadTasks);
+  return mean_over(count, [&](int number) {
+    return space.task(members.at((2 * number + 1) * size / (2 * count)));
+  });
 }
 
 }  // namespace rung

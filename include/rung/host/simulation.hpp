@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "rung/host/error.hpp"
+#include "rung/rl/best_policy.hpp"
 #include "rung/teach/model.hpp"
 #include "rung/teach/registry.hpp"
 #include "rung/train/lifetime.hpp"
@@ -85,7 +86,8 @@ struct TeacherChoice {
 class HeapTeacher {
  public:
   HeapTeacher(const TeacherChoice& choice, const TaskSpace& space,
-              const std::optional<Task>& target, std::uint64_t seed, Teacher* explorer = nullptr);
+              const std::optional<Task>& target, std::uint64_t seed, Teacher* explorer = nullptr,
+              const Region& region = {});
   Teacher& operator*() const { return *teacher_; }
   Teacher* operator->() const { return teacher_; }
   std::size_t bytes() const { return Memory(memory_).bytes; }
@@ -119,14 +121,31 @@ class Run {
   Lifetime& lifetime() { return lifetime_; }
   Teacher& teacher() { return *teacher_; }
   Student& student() { return *student_; }
-  // Runs whatever is left.
+  // One step of the lifetime. The policy with the highest measure so far is kept.
+  void step();
+  // Runs whatever is left. If a solved lifetime ends on a policy that no longer solves it, the
+  // final score is that of best().
   LifetimeResult finish();
 
+  struct Scored {
+    Policy policy;  // Valid until the next step.
+    float score = 0.0F;
+  };
+  Scored last();
+  // The kept policy or the last one, whichever scores higher when both are measured anew.
+  Scored best();
+
+  void fields(Archive& archive);
+
  private:
+  Simulator simulator_;
   Problem problem_;
+  std::uint64_t seed_;
   std::shared_ptr<Teacher> teacher_;
   std::shared_ptr<Student> student_;
   Lifetime lifetime_;
+  HeapMemory best_memory_;
+  std::optional<BestPolicy> best_;  // If the student has a policy.
 };
 
 }  // namespace rung::host

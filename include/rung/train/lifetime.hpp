@@ -25,7 +25,7 @@ struct LifetimeResult {
 
 class Lifetime final : private Listener {
  public:
-  // All of these must outlive it. The teacher's target, if it has one, is what is measured.
+  // All of these must outlive it. A teacher without an aim of its own is given the problem's.
   Status init(const Problem& problem, Student& student, Teacher& teacher, std::uint64_t seed,
               Recorder* recorder = nullptr, const Validation& validation = {});
 
@@ -39,6 +39,10 @@ class Lifetime final : private Listener {
   Status score(float& result);
   // The same kind of score on any one task.
   Status score(const Task& task, float& result);
+  // The measure of another student of the same problem, on the same episodes.
+  Status score(Student& other, float& result);
+  // What the last step() measured, if it did. Once the lifetime is solved, measures become rarer.
+  std::optional<float> new_score() const { return new_score_; }
   Status result(LifetimeResult& out);
 
   // Training episodes and steps, and those run to give the teacher trajectories.
@@ -66,6 +70,7 @@ class Lifetime final : private Listener {
   std::uint64_t trajectory_steps_ = 0;
   std::uint64_t updates_ = 0;
   std::uint64_t measures_ = 0;
+  std::optional<float> new_score_;
   bool solved_ = false;
   std::uint64_t episodes_to_solve_ = 0;
   std::uint64_t steps_to_solve_ = 0;

@@ -14,7 +14,7 @@ Status check_measure(const Problem& problem, const TaskSpace& space);
 
 Status score_task(const Measure& measure, Student& student, const Task& task, Rng& rng,
                   float& result);
-// The teacher gives the task space and, as it is now, the target.
+// The teacher gives the task space and, as it is now, the aim.
 Status score_problem(const Problem& problem, const Teacher& teacher, Student& student, Rng& rng,
                      float& result);
 

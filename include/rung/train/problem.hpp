@@ -2,7 +2,7 @@
 #pragma once
 
 #include "rung/rl/ppo_settings.hpp"
-#include "rung/teach/task_space.hpp"
+#include "rung/teach/aim.hpp"
 #include "rung/train/evaluation.hpp"
 
 namespace rung {
@@ -22,8 +22,8 @@ struct Budget {
   bool stop_when_solved = false;
 };
 
-// What is measured is the first of these that it has: test contexts, test tasks, a target, or else
-// tasks spread over the whole space.
+// Teachers aim at the target, or the region, or with neither at the whole space. Tasks spread over
+// that aim are measured, unless the problem lists tests.
 struct Problem {
   TaskSpace space;
   std::optional<Task> target;
@@ -35,6 +35,7 @@ struct Problem {
   Budget budget;
   // Like test_contexts, as the numbers of tasks in a finite space.
   Span<const int> test_tasks;
+  Region region;  // In place of a target. Its lists must outlive the lifetime.
 
   bool measures_target() const { return target && test_contexts.empty() && test_tasks.empty(); }
   // Makes one task both the teacher's target and what is measured.
@@ -42,6 +43,7 @@ struct Problem {
     target = task;
     test_contexts = {};
     test_tasks = {};
+    region = {};
   }
 };
 
