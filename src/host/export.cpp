@@ -60,7 +60,7 @@ std::string policy_header(const Stored& stored, const std::string& name) {
     widths.push_back(to_string(width));
   const auto signal = [](Signal of) { return braced({to_string(of.size), to_string(of.kinds)}); };
   const std::string layers =
-      braced({braced(widths), enumerator("Activation", "none|relu|tanh", shape.layers.activation),
+      braced({braced(widths), enumerator("Activation", kActivationNames, shape.layers.activation),
               to_string(shape.layers.lstm_units)});
   std::string text =
       "#include \"rung/rl/policy.hpp\"\n\n" + array(name + "Weights", stored.weights);

@@ -23,10 +23,17 @@ void each_strip(int rows, Visit visit) {
 template <int Height>
 using Strip = Eigen::Array<float, Height, 1>;
 
+// ReLU is not here, because it is cheapest inside the product.
+[[gnu::noinline]] void apply_smooth(Activation activation, Span<float> y) {
+  if (activation == Activation::tanh) apply_tanh(y);
+  if (activation == Activation::elu)
+    as_array(y) = as_array(y).max(0.0F) + (as_array(y).min(0.0F).exp() - 1.0F);
+}
+
 void dense_values(ConstMatrix weights, ConstMatrix x, const float* bias, Activation activation,
                   Matrix y) {
   multiply(y, weights, x, {bias, false, activation == Activation::relu});
-  if (activation == Activation::tanh) apply_tanh(y.flat());
+  apply_smooth(activation, y.flat());
 }
 
 // Visits the strip of the table's column for each cell of one sample.
@@ -51,7 +58,7 @@ void each_cell(MatrixView<T> table, Span<const std::uint8_t> cells, int row, Vis
       Eigen::Map<Strip<kHeight>>(&y(row, col)) = total;
     });
   }
-  if (activation == Activation::tanh) apply_tanh(y.flat());
+  apply_smooth(activation, y.flat());
   if (activation == Activation::relu) as_array(y.flat()) = as_array(y.flat()).max(0.0F);
 }
 
@@ -59,6 +66,7 @@ void each_cell(MatrixView<T> table, Span<const std::uint8_t> cells, int row, Vis
 void undo_activation(Node& y) {
   const auto activation = static_cast<Activation>(y.count);
   if (activation == Activation::tanh) gradients(y) *= 1.0F - values(&y).square();
+  if (activation == Activation::elu) gradients(y) *= values(&y).min(0.0F) + 1.0F;
   if (activation == Activation::relu) gradients(y) = where_positive(gradients(y), values(&y));
 }
 

@@ -102,7 +102,8 @@ TEST_CASE("sums, selections and losses match finite differences", "[tape]") {
 }
 
 TEST_CASE("layers match finite differences", "[tape]") {
-  const Activation activation = GENERATE(Activation::none, Activation::relu, Activation::tanh);
+  const Activation activation =
+      GENERATE(Activation::none, Activation::relu, Activation::tanh, Activation::elu);
   const std::vector<std::uint8_t> symbols{0, 2, 1, 2, 0, 0};
   CHECK_GRADIENT((Shapes{{5, 3}, {3, 2}}), product(x[0], x[1]));
   CHECK_GRADIENT((Shapes{{5, 3}, {3, 2}, {5, 1}}), dense(x[0], x[1], x[2], activation));
@@ -118,11 +119,11 @@ TEST_CASE("PPO's own operations match finite differences", "[tape]") {
   const Floats old = random_floats(20, rng);
   const Floats advantages = random_floats(20, rng);
   const std::vector<int> columns{1, 0, 1};
-  float kl = 0.0F;
+  LossSums sums;
   CHECK_GRADIENT((Shapes{{3, 2}, {2, 1}}),
                  gaussian_log_density(x[0], x[1], {actions.data(), 2, 3}, columns));
   CHECK_GRADIENT((Shapes{{2, 1}}), gaussian_entropy(x[0]));
-  CHECK_GRADIENT((Shapes{{1, 20}}), clipped_surrogate(x[0], old, advantages, 0.5F, kl));
+  CHECK_GRADIENT((Shapes{{1, 20}}), clipped_surrogate(x[0], old, advantages, 0.5F, sums));
 }
 
 TEST_CASE("a tape reports its first failure, and changes no gradient", "[tape]") {

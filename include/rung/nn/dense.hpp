@@ -11,7 +11,9 @@
 
 namespace rung {
 
-enum class Activation : std::uint8_t { none, relu, tanh };
+enum class Activation : std::uint8_t { none, relu, tanh, elu };
+// In the enum's order, as settings and files name them.
+inline constexpr const char* kActivationNames = "none|relu|tanh|elu";
 
 using SymbolMatrix = MatrixView<const std::uint8_t>;
 

@@ -44,7 +44,7 @@ JsonMembers contents(const host::Stored& stored) {
       widths.push_back(to_string(width));
     add({{"observation_size", to_string(shape->observation.size)},
          {"hidden", "[" + host::join(widths, ", ") + "]"},
-         {"activation", choice("none|relu|tanh", shape->layers.activation)},
+         {"activation", choice(kActivationNames, shape->layers.activation)},
          {"lstm_units", to_string(shape->layers.lstm_units)},
          {shape->discrete() ? "choices" : "action_size", to_string(shape->action_outputs())},
          {"normaliser", stored.mean.empty() ? "false" : "true"}});
