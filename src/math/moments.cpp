@@ -25,6 +25,12 @@ void RunningMoments::assign(int first, Span<const float> mean, Span<const float>
   count_ = std::min(count, kLongestMemory);
 }
 
+void RunningMoments::assume_standard(int count) {
+  mean_.first(count).fill(0.0F);
+  mean_error_.first(count).fill(0.0F);
+  variance_.first(count).fill(1.0F);
+}
+
 void RunningMoments::fields(Archive& archive) {
   archive.field(count_, 0, kLongestMemory);
   archive.array(mean_);

@@ -18,16 +18,24 @@ void to_probabilities(Span<float> scores, Span<float> probabilities) {
 
 }  // namespace
 
+int pick_option(Span<const float> probabilities, Rng* rng) {
+  if (rng != nullptr) return rng->categorical(probabilities);
+  return static_cast<int>(std::max_element(probabilities.begin(), probabilities.end()) -
+                          probabilities.begin());
+}
+
 void Decisions::fields(Archive& archive, Signal action, int rows) {
   inputs.fields(archive, rows);
-  archive.array(choices.first(action.kinds > 0 ? rows : 0), 0, action.kinds - 1);
+  archive.array(choices.first(rows * choice_count), 0, action.kinds - 1);
+  if (option_count > 0) archive.array(allowed.first(rows * option_count), 1);
   archive.array(actions.first(rows * action_size));
   archive.array(log_probabilities.first(rows));
   archive.array(values.first(rows));
 }
 
 void ActorCore::decide(Span<const float> weights, const Normaliser& normaliser, int first,
-                       ObservationBatch observations, Rng* rng, void* actions) {
+                       ObservationBatch observations, Rng* rng, void* actions,
+                       const Restriction* restriction) {
   const int count = observations.count;
   decisions_.inputs.set(first, observations);
   for (int i = 0; i < count && !normaliser.mean.empty(); ++i) {
@@ -46,7 +54,15 @@ void ActorCore::decide(Span<const float> weights, const Normaliser& normaliser, 
     return;
   }
 
-  if (cache_filled_.empty()) {
+  if (restriction != nullptr) {
+    const Matrix outputs = run(weights, first, count);
+    const int options = decisions_.option_count;
+    for (int i = 0; i < count; ++i) {
+      restriction->choose(*restriction, i, decisions_, first + i, outputs.column(i).first(options),
+                          rng);
+      if (has_value_) decisions_.values[first + i] = outputs(options, i);
+    }
+  } else if (cache_filled_.empty()) {
     const Matrix outputs = run(weights, first, count);
     for (int i = 0; i < count; ++i) {
       to_probabilities(outputs.column(i).first(action_.kinds), probabilities_);
@@ -55,7 +71,7 @@ void ActorCore::decide(Span<const float> weights, const Normaliser& normaliser, 
   } else {
     for (int i = 0; i < count; ++i) choose_cached(weights, first + i, rng);
   }
-  std::memcpy(actions, &decisions_.choices[first], sizeof(int) * count);
+  std::memcpy(actions, decisions_.choices_at(first).data(), sizeof(int) * action_.size * count);
 }
 
 Matrix ActorCore::run(Span<const float> weights, int first, int count) {
@@ -80,11 +96,7 @@ void ActorCore::choose_cached(Span<const float> weights, int environment, Rng* r
 
 void ActorCore::choose(int environment, Span<const float> outputs, Span<const float> probabilities,
                        Rng* rng) {
-  const auto likeliest = [&] {
-    return static_cast<int>(std::max_element(probabilities.begin(), probabilities.end()) -
-                            probabilities.begin());
-  };
-  const int choice = rng != nullptr ? rng->categorical(probabilities) : likeliest();
+  const int choice = pick_option(probabilities, rng);
   decisions_.choices[environment] = choice;
   decisions_.log_probabilities[environment] = outputs[choice];
   if (has_value_) decisions_.values[environment] = outputs[action_.kinds];

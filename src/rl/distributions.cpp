@@ -7,12 +7,6 @@
 namespace rung {
 namespace {
 
-constexpr float kHalfLogTwoPi = 0.918938533F;
-
-float log_density(float standard_score, float log_sd) {
-  return -0.5F * standard_score * standard_score - log_sd - kHalfLogTwoPi;
-}
-
 // The node saves each action's standard score, then each dimension's 1 / sd.
 void log_density_backward(Node& y) {
   Node* means = y.inputs[0];
@@ -48,7 +42,7 @@ void draw_gaussians(ConstMatrix means, Span<const float> log_sd, Rng* rng, Matri
     for (int col = 0; col < actions.cols; ++col, ++drawn) {
       if (rng != nullptr && drawn % 2 == 0) noise = rng->normal_pair();
       actions(dim, col) = means(dim, col) + sd * noise[drawn % 2];
-      log_densities[col] += log_density(noise[drawn % 2], log_sd[dim]);
+      log_densities[col] += gaussian_log_density(noise[drawn % 2], log_sd[dim]);
     }
   }
 }
@@ -74,7 +68,7 @@ Var gaussian_log_density(Var means, Var log_sd, ConstMatrix actions, Span<const 
     for (int i = 0; i < count; ++i) {
       const float score = saved[dim * count + i] =
           (actions(dim, i) - centres(dim, columns[i])) * inverse_sd;
-      densities[i] += log_density(score, spread);
+      densities[i] += gaussian_log_density(score, spread);
     }
   }
   return y;

@@ -18,9 +18,9 @@ Status PolicyShape::check() const {
   RUNG_TRY(require(between(observation.kinds, 0, 256) &&
                        between(observation.size, 1, kMaxInputs / std::max(observation.kinds, 1)),
                    Code::out_of_range, "the observation's size (1 to 65,536 inputs)"));
-  RUNG_TRY(require(
-      between(action.kinds, 0, kMaxWidth) && between(action.size, 1, discrete() ? 1 : kMaxWidth),
-      Code::out_of_range, "the action's size (1 to 4,096)"));
+  RUNG_TRY(require(between(action.kinds, 0, kMaxWidth) &&
+                       between(action.size, 1, kMaxWidth / std::max(action.kinds, 1)),
+                   Code::out_of_range, "the action's size (1 to 4,096)"));
   bool widths_fit = between(layers.hidden.count, 1, kMaxLayers);
   for (int i = 0; widths_fit && i < layers.hidden.count; ++i) {
     widths_fit = between(layers.hidden.of[i], 1, kMaxWidth);
@@ -63,7 +63,7 @@ void PolicyShape::fields(Archive& archive) {
   }
   archive.field(layers.hidden.count, 0, kMaxLayers);
   archive.array(layers.hidden.of, 0, kMaxWidth);
-  archive.field(layers.activation, Activation::tanh);
+  archive.field(layers.activation, Activation::elu);
   archive.field(layers.lstm_units, 0, kMaxLstmUnits);
   archive.field(has_value);
 }

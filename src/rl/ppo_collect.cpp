@@ -10,7 +10,8 @@ Status PpoCore::check_environments(int first, int count) const {
                  Code::out_of_range, "the environment's number");
 }
 
-Status PpoCore::act(int first, ObservationBatch observations, void* actions) {
+Status PpoCore::act(int first, ObservationBatch observations, void* actions,
+                    const Restriction* restriction) {
   RUNG_TRY(check_environments(first, observations.count));
   RUNG_TRY(check_observations(size_.observation, observations));
   const bool collecting = !update_due();
@@ -35,7 +36,7 @@ Status PpoCore::act(int first, ObservationBatch observations, void* actions) {
   }
   const bool on_copy = acting_on_copy_.load(std::memory_order_acquire);
   parts_.actor.decide(on_copy ? parts_.acting_copy : parts_.weights, normaliser(), first,
-                      observations, &action_rng_, actions);
+                      observations, &action_rng_, actions, restriction);
   return {};
 }
 

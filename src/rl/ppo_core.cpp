@@ -41,6 +41,7 @@ void PpoCore::initialise_weights() {
   Rng rng(config_.seed, Stream::weights);
   initialise_network(loss.policy(), rng);
   if (!loss.shared()) initialise_network(loss.critic(), rng);
+  parts_.weights.first(size_.padding()).fill(0.0F);
   loss.log_sd().in(parts_.weights).flat().fill(std::log(config_.initial_action_sd));
 }
 
@@ -142,9 +143,11 @@ Normaliser PpoCore::normaliser() const {
 Policy PpoCore::policy() const {
   if (!initialised_) return {};
   const int bounds = size_.action_low != nullptr ? size_.action.size : 0;
+  const int weight_count = parts_.update.loss().log_sd().end() - size_.padding();
+  const Normaliser all = normaliser();
   return {size_.policy(),
-          parts_.weights.first(parts_.update.loss().log_sd().end()),
-          normaliser(),
+          parts_.weights.slice(size_.padding(), weight_count),
+          all.slice(size_.critic_only_inputs, size_.policy().observation.size),
           {size_.action_low, bounds},
           {size_.action_high, bounds}};
 }

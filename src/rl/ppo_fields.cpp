@@ -31,6 +31,7 @@ void PpoCore::fields(Archive& archive) {
 
 void PpoCore::learned_fields(Archive& archive) {
   size_.policy().depend_on(archive);
+  archive.depends_on("kCriticOnlyInputs", size_.critic_only_inputs);
   archive.steady_array(parts_.weights, revision_);
   archive.field(normalising_);
   parts_.moments.fields(archive);

@@ -65,22 +65,25 @@ Status PpoLoss::add_gradient(const PpoConfig& config, const Parameters& paramete
 
 Var PpoLoss::policy_terms(const PpoConfig& config, const Parameters& parameters,
                           const MicroBatch& batch, Var outputs, LossSums& sums) {
-  Var log_probabilities;
-  Var entropies;
-  if (log_sd_.size() > 0) {
-    const Var spread = log_sd_.on(tape_, parameters);
-    log_probabilities = gaussian_log_density(outputs, spread, batch.actions(), batch.columns());
-    entropies = scale(gaussian_entropy(spread), static_cast<float>(batch.size()));
-  } else {
-    const Var logs = log_softmax(shared_ ? take_rows(outputs, 0, value_row()) : outputs);
-    log_probabilities = pick(logs, batch.choices(), batch.columns());
-    entropies = sum(pick(entropy(logs), {}, batch.columns()));
-  }
-  const Var surrogate = clipped_surrogate(log_probabilities, batch.log_probabilities(),
+  const ActionTerms terms = action_terms(parameters, batch, outputs);
+  const Var surrogate = clipped_surrogate(terms.log_probabilities, batch.log_probabilities(),
                                           batch.advantages(), config.clip_range, sums);
   sums.losses.policy += surrogate.scalar();
-  sums.losses.entropy += entropies.scalar();
-  return add(surrogate, scale(entropies, -config.entropy_weight));
+  sums.losses.entropy += terms.entropy.scalar();
+  return add(surrogate, scale(terms.entropy, -config.entropy_weight));
+}
+
+ActionTerms PpoLoss::action_terms(const Parameters& parameters, const MicroBatch& batch,
+                                  Var outputs) {
+  if (restricted_terms_ != nullptr) return restricted_terms_(outputs, batch);
+  if (log_sd_.size() > 0) {
+    const Var spread = log_sd_.on(tape_, parameters);
+    return {gaussian_log_density(outputs, spread, batch.actions(), batch.columns()),
+            scale(gaussian_entropy(spread), static_cast<float>(batch.size()))};
+  }
+  const Var logs = log_softmax(shared_ ? take_rows(outputs, 0, value_row()) : outputs);
+  return {pick(logs, batch.choices(), batch.columns()),
+          sum(pick(entropy(logs), {}, batch.columns()))};
 }
 
 Status PpoLoss::evaluate(Span<const float> weights, ObservationBatch batch,

@@ -198,12 +198,16 @@ Status PpoUpdate::add_gradient(const PpoConfig& config, const Rollout& rollout,
 // the step is split, so that it is not the longest slice.
 Status PpoUpdate::step(const PpoConfig& config, Span<float> weights) {
   constexpr int kCostInSteps = 4;
-  if (cursor_ == 0) RUNG_TRY(adam_.begin_step(config.adam, gradients_, gradient_factor_));
+  if (cursor_ == 0) {
+    gradients_.first(padding_).fill(0.0F);
+    RUNG_TRY(adam_.begin_step(config.adam, gradients_, gradient_factor_));
+  }
   const int quarters = std::min(micro_sequences_ * sequence_length_, kCostInSteps);
   const int count =
       std::min((weights.size() / kCostInSteps + 1) * quarters, weights.size() - cursor_);
   adam_.move(config.adam, gradient_factor_, weights, gradients_, cursor_, count);
   cursor_ += count;
+  weights.first(padding_).fill(0.0F);
   for (float& log_sd : loss_.log_sd().in(weights).flat())
     log_sd = std::clamp(log_sd, kMinLogSd, kMaxLogSd);
   return {};

@@ -21,6 +21,8 @@ class RunningMoments {
   // Takes moments that were measured elsewhere, over `count` samples, for the values from `first`
   // on.
   void assign(int first, Span<const float> mean, Span<const float> variance, int count);
+  // Gives the first `count` values a mean of 0 and a variance of 1.
+  void assume_standard(int count);
 
   int count() const { return count_; }
   Span<const float> mean() const { return mean_; }

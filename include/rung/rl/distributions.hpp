@@ -11,6 +11,12 @@ namespace rung {
 inline constexpr float kMinLogSd = -7.0F;
 inline constexpr float kMaxLogSd = 7.0F;
 
+inline constexpr float kHalfLogTwoPi = 0.918938533F;
+
+inline float gaussian_log_density(float standard_score, float log_sd) {
+  return -0.5F * standard_score * standard_score - log_sd - kHalfLogTwoPi;
+}
+
 // Draws each column of `actions` around that column's first rows in `means`, or takes the means
 // if `rng` is null. Gives each column's log density.
 void draw_gaussians(ConstMatrix means, Span<const float> log_sd, Rng* rng, Matrix actions,

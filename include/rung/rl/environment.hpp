@@ -2,7 +2,7 @@
 //
 //   struct Robot {
 //     using Observation = rung::Reals<3>;  // Or Symbols<cells, kinds>.
-//     using Action = rung::Choice<2>;      // Or Reals<n>.
+//     using Action = rung::Choice<2>;      // Or Reals<n>, or Choices<counts...>.
 //     Observation reset(const rung::Task& task, rung::Rng& rng);
 //     rung::Step<Observation> step(const Action& action, rung::Rng& rng);
 //   };
@@ -11,13 +11,18 @@
 //
 //   static constexpr Action kActionLow{-2}, kActionHigh{2};  // Real actions are clipped to them.
 //   Observation start_observation(const Task&) const;  // For teachers that read the critic.
+//   rung::Mask<Action> action_mask() const;            // The options that may be taken now.
+//   Action applied_action() const;                     // What a safety layer made of the last one.
+//   static constexpr int kCriticOnlyInputs = 2;        // The policy does not see the first two.
 //   void fields(Archive&);                             // So that a resumed episode goes on.
 //   void draw(Canvas&) const;                          // For `rung play`.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <type_traits>
 
 #include "rung/core/random.hpp"
@@ -40,6 +45,13 @@ struct Choice {
   int index = 0;
 };
 
+// Several choices at once: index[i] is one of the i-th count of options.
+template <int... Counts>
+struct Choices {
+  static_assert(sizeof...(Counts) >= 1 && ((Counts >= 1) && ...), "each choice needs an option");
+  std::array<int, sizeof...(Counts)> index{};
+};
+
 template <class Observation>
 struct Step {
   Observation observation;  // After the step; at the end of an episode, its final one.
@@ -47,6 +59,8 @@ struct Step {
   bool terminated = false;  // The task itself ended: nothing more could be earned.
   bool truncated = false;   // A time limit ended the episode.
   bool success = false;     // An episode succeeds if any of its steps does.
+  // A partial success from 0 to 1, which teachers read in place of `success`. The last one counts.
+  std::optional<float> grade{};
 };
 
 // The size of an observation or action type. `kinds` is 0 for real values.
@@ -67,6 +81,31 @@ template <std::size_t Cells, int Kinds>
 inline constexpr Signal kSignalOf<Symbols<Cells, Kinds>>{Cells, Kinds};
 template <int Count>
 inline constexpr Signal kSignalOf<Choice<Count>>{1, Count};
+template <int... Counts>
+inline constexpr Signal kSignalOf<Choices<Counts...>>{sizeof...(Counts), std::max({Counts...})};
+
+namespace detail {
+
+template <class Action>
+inline constexpr bool kIsChoices = false;
+template <int... Counts>
+inline constexpr bool kIsChoices<Choices<Counts...>> = true;
+
+template <class Action>
+inline constexpr std::array<int, 1> kOptionsOf{kSignalOf<Action>.kinds};
+template <int... Counts>
+inline constexpr std::array<int, sizeof...(Counts)> kOptionsOf<Choices<Counts...>>{Counts...};
+
+template <class Action>
+inline constexpr int kOptionCount = kSignalOf<Action>.kinds;
+template <int... Counts>
+inline constexpr int kOptionCount<Choices<Counts...>> = (Counts + ...);
+
+}  // namespace detail
+
+// True for each option that may be taken: those of the first choice, then those of the next.
+template <class Action>
+using Mask = std::array<bool, detail::kOptionCount<Action>>;
 
 namespace detail {
 
@@ -97,10 +136,21 @@ using ActionLow = decltype(Env::kActionLow);
 template <class Env>
 using ActionHigh = decltype(Env::kActionHigh);
 template <class Env>
+using MaskCall = decltype(std::declval<Env&>().action_mask());
+template <class Env>
+using AppliedCall = decltype(std::declval<Env&>().applied_action());
+template <class Env>
+using CriticOnlyInputs = decltype(Env::kCriticOnlyInputs);
+template <class Env>
 using StartCall = decltype(std::declval<const Env&>().start_observation(Task()));
 
 template <class Env>
 inline constexpr bool kHasTypes = kHas<ObservationType, Env>&& kHas<ActionType, Env>;
+
+template <class Env, class = void>
+inline constexpr bool kIsDiscrete = false;
+template <class Env>
+inline constexpr bool kIsDiscrete<Env, ActionType<Env>> = kSignalOf<typename Env::Action>.kinds > 0;
 
 // Stands in for a faulty environment, so that its one message is not followed by others.
 struct Placeholder {
@@ -117,6 +167,23 @@ inline constexpr bool kHasStartObservation = detail::kHas<detail::StartCall, Env
 
 template <class Env>
 inline constexpr bool kHasActionBounds = detail::kHas<detail::ActionLow, Env>;
+template <class Env>
+inline constexpr bool kHasActionMask = detail::kHas<detail::MaskCall, Env>;
+
+// How many of the observation's first values only the critic sees.
+template <class Env>
+constexpr int critic_only_inputs() {
+  if constexpr (detail::kHas<detail::CriticOnlyInputs, Env>) {
+    constexpr Signal kObservation = kSignalOf<typename Env::Observation>;
+    static_assert(
+        kObservation.kinds == 0 && Env::kCriticOnlyInputs >= 0 &&
+            Env::kCriticOnlyInputs < kObservation.size,
+        "kCriticOnlyInputs must leave the policy some of an Observation that is rung::Reals<n>");
+    return Env::kCriticOnlyInputs;
+  } else {
+    return 0;
+  }
+}
 
 namespace detail {
 
@@ -148,7 +215,10 @@ struct EnvironmentTypes {
       detail::kHas<detail::ObservationType, Env>,
       "the environment needs `using Observation =` rung::Reals<n> or rung::Symbols<cells, kinds>");
   static_assert(detail::kHas<detail::ActionType, Env>,
-                "the environment needs `using Action =` rung::Choice<count> or rung::Reals<n>");
+                "the environment needs `using Action =` rung::Choice<count>, "
+                "rung::Choices<counts...> or rung::Reals<n>");
+  static_assert(!kHasActionMask<Env> || detail::kIsDiscrete<Env>,
+                "only choices can have an action_mask()");
   static_assert(detail::has_sound_bounds<Env>(),
                 "the environment needs both kActionLow and kActionHigh, finite and in that order");
   using Checked = std::conditional_t<detail::kHasTypes<Env>, Env, detail::Placeholder>;

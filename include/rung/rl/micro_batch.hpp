@@ -22,7 +22,7 @@ class MicroBatch {
   constexpr MicroBatch(Arena& arena, const PpoSize& size)
       : sequence_length_(size.sequence_length()),
         state_size_(2 * size.lstm_units),
-        decisions_(arena, size.policy(), size.micro_steps()),
+        decisions_(arena, size.padded_policy(), size.micro_steps(), size.restricted),
         states_(arena.take<float>(state_size_ * size.micro_sequences())),
         columns_(arena.take<int>(size.micro_steps())),
         steps_(arena.take<int>(size.micro_steps())),
@@ -38,6 +38,7 @@ class MicroBatch {
   // For each step.
   int size() const { return size_; }
   Span<const int> columns() const { return columns_.first(size_); }
+  const Decisions& decisions() const { return decisions_; }
   Span<const int> choices() const { return decisions_.choices.first(size_); }
   ConstMatrix actions() const { return {decisions_.actions.data(), decisions_.action_size, size_}; }
   Span<const float> log_probabilities() const { return decisions_.log_probabilities.first(size_); }

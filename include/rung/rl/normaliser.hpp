@@ -18,6 +18,11 @@ struct Normaliser {
   Span<const float> variance;
 
   Status check() const;
+  // For some of the inputs.
+  Normaliser slice(int first, int count) const {
+    if (mean.empty()) return {};
+    return {mean.slice(first, count), variance.slice(first, count)};
+  }
 
   void apply(Span<float> observation) const {
     for (int i = 0; i < mean.size(); ++i) {

@@ -8,7 +8,8 @@
 namespace rung {
 
 // The weights are the network's, then for real actions the log of each one's standard deviation.
-// The network gives a score for each choice, or each real action's mean; then perhaps the value.
+// The network gives a score for each option of each choice, or each real action's mean; then
+// perhaps the value.
 struct PolicyShape {
   Signal observation;
   Signal action;
@@ -16,7 +17,9 @@ struct PolicyShape {
   bool has_value = false;
 
   constexpr bool discrete() const { return action.kinds > 0; }
-  constexpr int action_outputs() const { return discrete() ? action.kinds : action.size; }
+  constexpr int action_outputs() const {
+    return discrete() ? action.size * action.kinds : action.size;
+  }
   constexpr int outputs() const { return action_outputs() + (has_value ? 1 : 0); }
   constexpr Network network() const { return {observation, layers, outputs()}; }
   constexpr Block log_sd() const { return {network().end(), discrete() ? 0 : action.size, 1}; }

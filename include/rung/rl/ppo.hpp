@@ -34,6 +34,11 @@ class Learner : public PpoCore {
       size.action_low = Env::kActionLow.data();
       size.action_high = Env::kActionHigh.data();
     }
+    if constexpr (kIsRestricted<Env>) {
+      size.restricted = true;
+      size.restricted_terms = restricted_choice_terms;
+    }
+    size.critic_only_inputs = critic_only_inputs<Env>();
     return size;
   }
 
@@ -43,13 +48,26 @@ class Learner : public PpoCore {
 
   // Samples an action. If the last one's outcome never came, that step is dropped.
   Status act(const Observation& observation, Action& action, int environment = 0) {
-    return act_from(environment, {&observation, 1}, {&action, 1});
+    return act_from<false>(environment, {&observation, 1}, {}, {&action, 1});
   }
   // For environments 0 on, as one batch.
   Status act_all(Span<const Observation> observations, Span<Action> actions) {
-    RUNG_TRY(
-        require(actions.size() == observations.size(), Code::wrong_size, "the list of actions"));
-    return act_from(0, observations, actions);
+    return act_from<false>(0, observations, {}, actions);
+  }
+  // The same two, for an environment that has an action_mask().
+  Status act(const Observation& observation, const Mask<Action>& mask, Action& action,
+             int environment = 0) {
+    return act_from<true>(environment, {&observation, 1}, {&mask, 1}, {&action, 1});
+  }
+  Status act_all(Span<const Observation> observations, Span<const Mask<Action>> masks,
+                 Span<Action> actions) {
+    return act_from<true>(0, observations, masks, actions);
+  }
+
+  // Between act() and observe(): says that a safety layer or a person applied this action instead.
+  // The learner then learns from it. That costs one more run of the policy.
+  Status applied(const Action& action, int environment = 0) {
+    return PpoCore::applied(environment, &action);
   }
 
   // `lesson` is the serial that the episode's score is reported under.
@@ -64,9 +82,18 @@ class Learner : public PpoCore {
   }
 
  private:
-  // The rollout keeps each sample as it was drawn, since that is what its probability belongs to.
-  Status act_from(int first, Span<const Observation> observations, Span<Action> actions) {
-    RUNG_TRY(PpoCore::act(first, {observations.data(), observations.size()}, actions.data()));
+  template <bool Masked>
+  Status act_from(int first, Span<const Observation> observations, Span<const Mask<Action>> masks,
+                  Span<Action> actions) {
+    static_assert(Masked == kHasActionMask<Env>,
+                  "act() takes a mask exactly if the environment has an action_mask()");
+    const int count = observations.size();
+    RUNG_TRY(require(actions.size() == count, Code::wrong_size, "the list of actions"));
+    RUNG_TRY(require(!Masked || masks.size() == count, Code::wrong_size, "the list of masks"));
+    RUNG_TRY(with_restriction<Env>(masks.data(), count, [&](const Restriction* restriction) {
+      return PpoCore::act(first, {observations.data(), count}, actions.data(), restriction);
+    }));
+    // The rollout keeps each sample as it was drawn, since that is what its probability belongs to.
     for (Action& action : actions) clip_action<Env>(action);
     return {};
   }

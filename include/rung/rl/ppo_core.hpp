@@ -77,7 +77,9 @@ class PpoCore {
   };
 
   Status init(const PpoConfig& config, const PpoSize& size, Memory memory);
-  Status act(int first, ObservationBatch observations, void* actions);
+  Status act(int first, ObservationBatch observations, void* actions,
+             const Restriction* restriction);
+  Status applied(int environment, const void* action);
   Status observe(int environment, const Outcome& outcome, std::uint64_t lesson);
   Status value(const void* observation, float& result);
 
@@ -95,7 +97,7 @@ class PpoCore {
     constexpr Probe(Arena& arena, const PpoSize& size)
         : input(arena, size.observation, 1),
           state(arena.take<float>(2 * size.lstm_units)),
-          scratch(arena.take<float>(size.policy().network().scratch_floats(1))) {}
+          scratch(arena.take<float>(size.padded_policy().network().scratch_floats(1))) {}
   };
 
   struct Parts {
@@ -115,9 +117,11 @@ class PpoCore {
     // In place, a part at a time: the whole would be a kilobyte on the stack.
     constexpr void take(Arena& arena, const PpoSize& size) {
       weights = arena.take<float>(size.weight_count());
-      acting_copy = arena.take<float>(size.interruptible ? size.policy().weight_count() : 0);
+      acting_copy = arena.take<float>(size.interruptible ? size.padded_policy().weight_count() : 0);
       moments = {arena, size.observation.kinds == 0 ? size.observation.size : 0};
-      actor = {arena, {size.policy(), size.environments, size.cached_observations}};
+      actor = {
+          arena,
+          {size.padded_policy(), size.environments, size.cached_observations, size.restricted}};
       pending = arena.take<std::uint8_t>(size.environments);
       latest = {arena, size.observation, size.environments};
       latest_states = arena.take<float>(2 * size.lstm_units * size.environments);

@@ -23,14 +23,17 @@ struct LossSums {
 Var clipped_surrogate(Var log_probabilities, Span<const float> old_log_probabilities,
                       Span<const float> advantages, float clip_range, LossSums& sums);
 
+ActionTerms restricted_choice_terms(Var outputs, const MicroBatch& batch);
+
 class PpoLoss {
  public:
   constexpr PpoLoss() = default;
   constexpr PpoLoss(Arena& arena, const PpoSize& size)
-      : policy_(size.policy().network()),
-        critic_(size.policy().has_value ? Network() : size.critic()),
-        log_sd_(size.policy().log_sd()),
-        shared_(size.policy().has_value),
+      : policy_(size.padded_policy().network()),
+        critic_(size.padded_policy().has_value ? Network() : size.critic()),
+        log_sd_(size.padded_policy().log_sd()),
+        shared_(size.padded_policy().has_value),
+        restricted_terms_(size.restricted_terms),
         tape_(arena, tape_size(size)) {}
 
   int value_row() const { return shared_ ? policy_.head.outputs() - 1 : 0; }
@@ -48,14 +51,15 @@ class PpoLoss {
  private:
   static constexpr TapeSize tape_size(const PpoSize& size) {
     const int steps = size.micro_steps();
-    const PolicyShape policy = size.policy();
+    const PolicyShape policy = size.padded_policy();
     const TapeSize rows = TapeSize::result(1, steps) * 7 + TapeSize::result(1, 1) * 10;
-    const TapeSize choices = TapeSize::result(policy.action.kinds, steps) * 3;
+    const TapeSize choices = TapeSize::result(policy.action.kinds * policy.action.size, steps) * 3;
     // A separate critic takes its turn on the tape, and is no larger than the policy.
     return policy.network().tape_size(size.sequence_length(), size.micro_sequences()) + rows +
            choices + TapeSize::leaves(1) + TapeSize::scratch(policy.action.size * (steps + 1));
   }
 
+  ActionTerms action_terms(const Parameters& parameters, const MicroBatch& batch, Var outputs);
   Var policy_terms(const PpoConfig& config, const Parameters& parameters, const MicroBatch& batch,
                    Var outputs, LossSums& sums);
 
@@ -63,6 +67,7 @@ class PpoLoss {
   Network critic_;
   Block log_sd_;
   bool shared_ = false;
+  decltype(PpoSize::restricted_terms) restricted_terms_ = nullptr;
   Tape tape_;
 };
 

@@ -21,7 +21,7 @@ struct PpoShape : NetworkShape {
   template <class Visit>
   void settings(Visit&& visit) {
     constexpr float kMost = 1 << 22;
-    visit(Setting{"activation", 0, 2, "of the hidden layers", "none|relu|tanh"}, activation);
+    visit(Setting{"activation", 0, 3, "of the hidden layers", kActivationNames}, activation);
     visit(Setting{"lstm_units", 0, 1024, "size of the policy's memory; 0 for none"}, lstm_units);
     visit(Setting{"shared_critic", 0, 1, "the value is one more output of the policy"},
           shared_critic);
@@ -37,6 +37,14 @@ struct PpoShape : NetworkShape {
   }
 };
 
+class MicroBatch;
+
+// Of a micro-batch's actions, on a tape: a row of their log-probabilities, and their total entropy.
+struct ActionTerms {
+  Var log_probabilities;
+  Var entropy;
+};
+
 // A shape with the environment's sizes, and what follows from the two.
 struct PpoSize : PpoShape {
   Signal observation;
@@ -44,15 +52,32 @@ struct PpoSize : PpoShape {
   // Each has a value for each real action, or both are null.
   const float* action_low = nullptr;
   const float* action_high = nullptr;
+  int critic_only_inputs = 0;
+  // For several choices, or masked ones. The function is named here so that no other program links
+  // it.
+  bool restricted = false;
+  ActionTerms (*restricted_terms)(Var outputs, const MicroBatch& batch) = nullptr;
 
   constexpr bool recurrent() const { return lstm_units > 0; }
+  // The policy as it acts alone, and is exported.
   constexpr PolicyShape policy() const {
-    return {observation, action, *this, shared_critic || recurrent()};
+    return {{observation.size - critic_only_inputs, observation.kinds},
+            action,
+            *this,
+            shared_critic || recurrent()};
   }
+  // Inside the learner it takes the whole observation, as the critic does. Its first weights, those
+  // of the inputs that it must not see, are kept at 0. The rest are policy()'s.
+  constexpr PolicyShape padded_policy() const {
+    return {observation, action, *this, policy().has_value};
+  }
+  constexpr int padding() const { return critic_only_inputs * hidden.of[0]; }
   // Only if the policy has no value. Its weights follow the policy's.
-  constexpr Network critic() const { return {observation, *this, 1, policy().weight_count()}; }
+  constexpr Network critic() const {
+    return {observation, *this, 1, padded_policy().weight_count()};
+  }
   constexpr int weight_count() const {
-    return policy().has_value ? policy().weight_count() : critic().end();
+    return policy().has_value ? padded_policy().weight_count() : critic().end();
   }
   constexpr int most_episodes() const {
     return rollout_episodes > 0 && rollout_episodes < rollout_steps ? rollout_episodes

@@ -23,6 +23,7 @@ class PpoUpdate {
   constexpr PpoUpdate(Arena& arena, const PpoSize& size)
       : micro_sequences_(size.micro_sequences()),
         sequence_length_(size.sequence_length()),
+        padding_(size.padding()),
         gradients_(arena.take<float>(size.weight_count())),
         adam_(arena, size.weight_count()),
         batch_(arena, size),
@@ -69,6 +70,7 @@ class PpoUpdate {
 
   int micro_sequences_ = 1;
   int sequence_length_ = 1;
+  int padding_ = 0;
   Span<float> gradients_;
   Adam adam_;
   MicroBatch batch_;

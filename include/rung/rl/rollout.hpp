@@ -14,7 +14,7 @@ class Rollout {
   constexpr Rollout() = default;
   constexpr Rollout(Arena& arena, const PpoSize& size)
       : action_(size.action),
-        decisions_(arena, size.policy(), size.step_capacity()),
+        decisions_(arena, size.padded_policy(), size.step_capacity(), size.restricted),
         rewards_(arena.take<float>(size.step_capacity())),
         successors_(arena.take<int>(size.step_capacity())),
         sequences_(arena, size),
