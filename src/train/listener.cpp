@@ -16,6 +16,10 @@ void RunningLesson::fields(Archive& archive) {
   archive.field(episode.success);
   archive.field(episode.steps, 0, kMost);
   archive.field(under_way);
+  if (archive.migrating()) return;
+  float grade = episode.grade.value_or(-1.0F);
+  archive.field(grade);
+  if (archive.loading()) episode.grade = grade >= 0.0F ? std::optional(grade) : std::nullopt;
 }
 
 }  // namespace rung

@@ -2,9 +2,8 @@
 #include <set>
 
 #include "dial.hpp"
+#include "pupil.hpp"
 #include "rung/envs/cart_pole.hpp"
-#include "rung/teach/uniform.hpp"
-#include "rung/train/ppo_student.hpp"
 
 using namespace rung;
 using namespace rung::test;
@@ -21,28 +20,26 @@ struct Pole {
   float length = 0.5F;
 };
 
-struct Quiet final : Listener {};
-
-struct PoleStudent final : PpoStudent<Pole> {
-  PoleStudent(const PpoShape& shape, int seed) : memory(memory_bytes(shape)) {
-    REQUIRE_OK(init({}, shape, poles, seed, memory));
-    REQUIRE_OK(teacher.init({}));
+// One episode in 200 pays, by luck. Every other episode meets its time limit
+// farther out than the critic has been, where a ReLU extrapolates.
+struct Wander {
+  using Observation = Reals<8>;
+  using Action = Reals<8>;
+  Observation reset(const Task& /*task*/, Rng& rng) {
+    for (float& value : place) value = rng.uniform();
+    steps = 0;
+    lucky = episodes++ % 200 == 0;
+    return place;
   }
-  void train(std::uint64_t more_steps) {
-    Quiet quiet;
-    for (const std::uint64_t end = steps() + more_steps; steps() < end;)
-      host::check(step(teacher, quiet));
-  }
-  float steps_upright() {
-    Rng rng(0, Stream::evaluation);
-    Evaluation result;
-    REQUIRE_OK(evaluate(0, {}, rng, result));
-    return result.mean_return;
+  Step<Observation> step(const Action& action, Rng& /*rng*/) {
+    for (int i = 0; i < 8; ++i) place[i] += 0.12F * std::clamp(action[i], -1.0F, 1.0F);
+    return {place, lucky ? 1.0F : 0.0F, lucky, ++steps == 20};
   }
 
-  std::array<Pole, 2> poles;
-  host::HeapMemory memory;
-  Uniform<Discrete<1>> teacher;
+  Observation place{};
+  int steps = 0;
+  int episodes = 0;
+  bool lucky = false;
 };
 
 PpoShape pole_shape(bool shared) {
@@ -103,49 +100,38 @@ TEST_CASE("no unit is assumed before the first reward", "[ppo]") {
 }
 
 TEST_CASE("a critic does not run away while no reward comes", "[ppo][long]") {
-  // A walk away from the start that always meets its time limit, where a ReLU extrapolates.
-  PpoShape shape = small_shape(120);
+  PpoShape shape = small_shape(512);
   shape.hidden = {16, 16};
   shape.activation = Activation::relu;
-  shape.micro_batch = 64;
+  shape.micro_batch = 128;
   PpoConfig config;
-  config.seed = GENERATE(range(0, 8));
   config.adam.learning_rate = 4e-3F;
   config.epochs = 4;
-  TestLearner learner(shape, config);
-  Rng rng(config.seed);
-  learner.take(3.0F, {{3.0F}, 1.0F, true});
-  float position = 0.0F;
-  float largest = 0.0F;
-  for (int step = 1; learner.updates() < 100; ++step) {
-    Dial::Action action{};
-    host::check(learner.act({position}, action));
-    position += 0.1F * (std::clamp(action[0], -1.0F, 1.0F) + rng.normal());
-    host::check(learner.observe({{position}, 0.0F, false, step % 20 == 0}));
-    if (step % 20 == 0) position = 0.0F;
-    host::check(learner.learn());
-    if (step % 120 == 0) largest = std::max(largest, std::abs(learner.value_at(0.0F)));
-  }
-  REQUIRE(largest < 1.5F);
+  config.minibatch_steps = 128;
+  Pupil<Wander> student(shape, config, GENERATE(1, 2, 3));
+  student.train(60 * 512);
+  const ValueUnit unit = student.snapshot().value_unit;
+  REQUIRE(unit.scale > 0.0F);
+  REQUIRE(std::abs(unit.offset) + unit.scale < 1.5F);
 }
 
 TEST_CASE("a shared critic learns CartPole on the default settings", "[ppo][long]") {
-  PoleStudent student(pole_shape(true), 1);
+  Pupil<Pole> student(pole_shape(true));
   student.train(16000);
-  REQUIRE(student.steps_upright() > 170.0F);
+  REQUIRE(student.score() > 170.0F);
 }
 
 TEST_CASE("an input that was constant may move without upsetting the policy", "[ppo][long]") {
-  PoleStudent student(pole_shape(false), GENERATE(1, 2, 3));
+  Pupil<Pole> student(pole_shape(false), {}, GENERATE(1, 2, 3));
   student.train(20 * 512);
-  const float before = student.steps_upright();
+  const float before = student.score();
   REQUIRE(before > 170.0F);
-  for (Pole& pole : student.poles) pole.length = 0.501F;
-  REQUIRE(student.steps_upright() == Approx(before).margin(10));
+  for (Pole& pole : student.environments) pole.length = 0.501F;
+  REQUIRE(student.score() == Approx(before).margin(10));
   // Now the normaliser has seen it move, and makes the most of the difference.
   student.train(400);
   REQUIRE(student.policy().normaliser.variance[4] > 0.0F);
-  REQUIRE(student.steps_upright() == Approx(before).margin(10));
+  REQUIRE(student.score() == Approx(before).margin(10));
 }
 
 TEST_CASE("the first observation is normalised too", "[ppo]") {

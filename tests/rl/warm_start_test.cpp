@@ -1,10 +1,9 @@
 // What is learned moves between learners, and is kept.
 #include "dial.hpp"
+#include "pupil.hpp"
 #include "rung/envs/benchmarks.hpp"
 #include "rung/envs/pendulum.hpp"
 #include "rung/rl/best_policy.hpp"
-#include "rung/teach/uniform.hpp"
-#include "rung/train/ppo_student.hpp"
 #include "support/state.hpp"
 
 using namespace rung;
@@ -12,31 +11,7 @@ using namespace rung::test;
 
 namespace {
 
-struct Swinger final : PpoStudent<Pendulum>, Listener {
-  Swinger(const PpoShape& shape, const PpoConfig& config, int seed)
-      : pendulums(shape.environments + 1), memory(memory_bytes(shape)) {
-    REQUIRE_OK(init(config, shape, pendulums, seed, memory));
-    REQUIRE_OK(teacher.init({}));
-  }
-  Status on_update(Report& /*report*/) override {
-    ++updates;
-    return {};
-  }
-  void train(int more_updates) {
-    for (const int end = updates + more_updates; updates < end;) host::check(step(teacher, *this));
-  }
-  float score() {
-    Rng rng(0, Stream::evaluation);
-    Evaluation result;
-    REQUIRE_OK(evaluate(0, {30, false}, rng, result));
-    return result.mean_return;
-  }
-
-  std::vector<Pendulum> pendulums;
-  host::HeapMemory memory;
-  Uniform<Discrete<1>> teacher;
-  int updates = 0;
-};
+using Swinger = Pupil<Pendulum>;
 
 void require_same_behaviour(TestLearner& first, TestLearner& second) {
   for (const float input : {-1.0F, 0.3F}) {
@@ -61,7 +36,7 @@ TEST_CASE("a policy moves from 16 environments to a chip's learner, and stays as
   float total_change = 0.0F;
   for (int seed = 1; seed <= 10; ++seed) {
     Swinger host(problem.shape, config, seed);
-    host.train(40);
+    host.train(40 * 2048);
     Swinger chip(chip_shape, config, seed);
     REQUIRE_OK(chip.warm_start(host.snapshot()));
     Rng rng(seed);
@@ -70,12 +45,13 @@ TEST_CASE("a policy moves from 16 environments to a chip's learner, and stays as
       REQUIRE(gap(likeliest_action<Pendulum>(host.policy(), seen),
                   likeliest_action<Pendulum>(chip.policy(), seen)) <= 1e-6F);
     }
-    const float before = host.score();
-    chip.train(5);
+    const float before = host.score({30, false});
+    chip.train(5 * 2048);
+    REQUIRE(chip.updates == 5);
     CAPTURE(seed, before);
     CHECK(before > -400.0F);  // An untrained policy scores -1,200.
-    CHECK(chip.score() > before - 25.0F);
-    total_change += chip.score() - before;
+    CHECK(chip.score({30, false}) > before - 25.0F);
+    total_change += chip.score({30, false}) - before;
   }
   REQUIRE(total_change / 10.0F > -5.0F);
 }
@@ -210,7 +186,7 @@ TEST_CASE("a student plays any policy of its shape, and draws each frame", "[tra
   } watcher;
   Swinger player(small_shape(), {}, 1);
   Swinger trained(small_shape(), {}, 2);
-  trained.train(3);
+  trained.train(48);
   Rng rng(3);
   Rng same_rng(3);
   Evaluation expected;
@@ -218,4 +194,94 @@ TEST_CASE("a student plays any policy of its shape, and draws each frame", "[tra
   REQUIRE_OK(player.play(trained.policy(), 0, false, rng, watcher));
   REQUIRE(watcher.frames == Pendulum::kTimeLimit + 1);
   REQUIRE(watcher.total == expected.mean_return);
+}
+
+TEST_CASE("other buffers, or the small form, keep weights, normaliser and optimiser", "[ppo]") {
+  PpoShape shape = small_shape();
+  shape.lstm_units = GENERATE(0, 3);
+  TestLearner before(shape);
+  before.train(3);
+  // What the new learner should become: one with the same past, that has only lost its rollout.
+  TestLearner expected(shape);
+  expected.train(3);
+
+  const auto [changed, reason] = GENERATE(table<int, std::string>({{0, "its stored state"},
+                                                                   {1, "rollout_episodes"},
+                                                                   {2, "interruptible"},
+                                                                   {3, "environments"},
+                                                                   {4, "rollout_steps"}}));
+  shape.rollout_episodes = changed == 1 ? 10 : 0;
+  shape.interruptible = changed == 2;
+  shape.environments = changed == 3 ? 2 : 1;
+  shape.rollout_steps = changed == 4 ? 32 : 16;
+  const Form form = changed == 0 ? Form::small : Form::full;
+  Bytes state(checkpoint_bytes(form, before));
+  REQUIRE_OK(save(buffer_storage(state), form, before));
+  TestLearner after(shape, {7});
+  after.play(shape.rollout_steps);
+  REQUIRE_OK(after.learn(8));
+  LoadReport report;
+  REQUIRE_OK(load(read_only_storage(state), report, after));
+  REQUIRE(report.count() == 1);
+  REQUIRE(report.parts()[0].name == std::string("rollout"));
+  REQUIRE(report.parts()[0].reason.subject() == reason);
+  REQUIRE((after.updates() == 3 && !after.update_due()));
+  require_same_behaviour(before, after);
+
+  after.turn = expected.turn;
+  after.train(1);
+  expected.train(1);
+  // The same update follows only if the optimiser and both random streams came too.
+  if (changed != 4 && shape.lstm_units == 0) REQUIRE(after.weight_list() == expected.weight_list());
+}
+
+TEST_CASE("other networks are refused, by the learner's name", "[ppo]") {
+  TestLearner before;
+  PpoShape shape = small_shape();
+  shape.activation = Activation::elu;
+  TestLearner after(shape);
+  LoadReport report;
+  REQUIRE(load(read_only_storage(saved(before)), report, after).subject() ==
+          std::string("learner"));
+  REQUIRE(report.parts()[0].reason.subject() == std::string("activation"));
+}
+
+TEST_CASE("loaded weights keep their meaning when the config's normalisers change", "[ppo]") {
+  PpoConfig config;
+  config.normalise_observations = config.normalise_returns = GENERATE(false, true);
+  TestLearner before(small_shape(), config);
+  before.train(2);
+  config.normalise_observations = config.normalise_returns = !config.normalise_returns;
+  TestLearner after(small_shape(), config);
+  REQUIRE_OK(load_whole(read_only_storage(saved(before)), after));
+  after.play(7);
+  require_same_behaviour(before, after);
+}
+
+TEST_CASE("a student resumes with other environments, or ones that cannot be saved", "[train]") {
+  // Fails if it is stepped without a reset.
+  struct Unsaved {
+    using Observation = Reals<1>;
+    using Action = Choice<2>;
+    Observation reset(const Task& /*task*/, Rng& /*rng*/) {
+      left = 7;
+      return {};
+    }
+    Step<Observation> step(const Action& /*action*/, Rng& /*rng*/) {
+      --left;
+      return {{}, left < 0 ? kNan : 1.0F, left == 0};
+    }
+    int left = 0;
+  };
+  PpoShape shape = small_shape();
+  shape.environments = 2;
+  Pupil<Unsaved> before(shape);
+  before.train(20);
+  shape.environments = GENERATE(2, 3);
+  Pupil<Unsaved> after(shape);
+  REQUIRE_OK(load(read_only_storage(saved(before.teacher, before)), after.teacher, after));
+  REQUIRE(after.steps() == 20);
+  REQUIRE(gap(after.policy().weights, before.policy().weights) == 0.0F);
+  after.train(42);
+  REQUIRE(after.episodes == 6);
 }

@@ -16,7 +16,7 @@ struct Trial {
 
 struct Evaluation {
   float mean_return = 0.0F;
-  float success_rate = 0.0F;
+  float success_rate = 0.0F;  // An episode that has a grade counts by that.
   int steps = 0;
   // The mean, over the steps, of fixed random features of each state and action.
   TrajectoryEncoding encoding{};
@@ -38,9 +38,11 @@ Status evaluate(Env& environment, BorrowingActor<Env>& actor, const Task& task, 
     actor.start_episode();
     Step<Observation> step{environment.reset(task, rng)};
     bool success = false;
+    std::optional<float> grade;
     for (float weight = 1.0F; !step.terminated && !step.truncated; weight *= trial.discount) {
       Action action{};
-      RUNG_TRY(actor.act(step.observation, action, trial.sample_actions ? &rng : nullptr));
+      RUNG_TRY(actor.act_in(environment, step.observation, action,
+                            trial.sample_actions ? &rng : nullptr));
       if (trial.encode) {
         encode_step(kSignalOf<Observation>, &step.observation, kSignalOf<Action>, &action,
                     sums.encoding);
@@ -48,9 +50,12 @@ Status evaluate(Env& environment, BorrowingActor<Env>& actor, const Task& task, 
       step = environment.step(action, rng);
       sums.mean_return += weight * step.reward;
       success = success || step.success;
+      if (step.grade) grade = step.grade;
       ++sums.steps;
     }
-    sums.success_rate += success ? 1.0F : 0.0F;
+    RUNG_TRY(require(is_within(grade.value_or(0.0F), 0.0F, 1.0F), Code::out_of_range,
+                     "the episode's grade"));
+    sums.success_rate += grade.value_or(success ? 1.0F : 0.0F);
   }
   sums.mean_return /= static_cast<float>(trial.episodes);
   RUNG_TRY(require(is_usable(sums.mean_return), Code::not_finite, "the evaluation's return"));

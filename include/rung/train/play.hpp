@@ -21,7 +21,7 @@ struct Frame {
   float reward = 0.0F;
   bool terminated = false;
   bool truncated = false;
-  float success = 0.0F;
+  float success = 0.0F;  // The step's grade, if it has one.
 };
 
 class Spectator {
@@ -52,6 +52,10 @@ template <int Count>
 SignalValues values_of(const Choice<Count>& choice) {
   return {{}, {}, {&choice.index, 1}};
 }
+template <int... Counts>
+SignalValues values_of(const Choices<Counts...>& choices) {
+  return {{}, {}, choices.index};
+}
 
 }  // namespace detail
 
@@ -67,12 +71,12 @@ Status play(Env& environment, BorrowingActor<Env>& actor, const Task& task, bool
     if constexpr (detail::kHas<detail::DrawCall, Env>) {
       if (Canvas* canvas = spectator.canvas()) environment.draw(*canvas);
     }
-    RUNG_TRY(
-        spectator.on_frame({index, detail::values_of(step.observation),
-                            index > 0 ? detail::values_of(action) : SignalValues(), step.reward,
-                            step.terminated, step.truncated, static_cast<float>(step.success)}));
+    RUNG_TRY(spectator.on_frame({index, detail::values_of(step.observation),
+                                 index > 0 ? detail::values_of(action) : SignalValues(),
+                                 step.reward, step.terminated, step.truncated,
+                                 step.grade.value_or(step.success ? 1.0F : 0.0F)}));
     if (step.terminated || step.truncated) return {};
-    RUNG_TRY(actor.act(step.observation, action, sample_actions ? &rng : nullptr));
+    RUNG_TRY(actor.act_in(environment, step.observation, action, sample_actions ? &rng : nullptr));
     step = environment.step(action, rng);
   }
 }

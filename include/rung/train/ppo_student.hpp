@@ -70,14 +70,10 @@ class PpoStudent : public Student {
   UpdateStatistics statistics() const override { return learner_.statistics(); }
 
   void fields(Archive& archive) override {
-    if constexpr (detail::kHas<detail::FieldsCall, Env>) {
-      learner_.fields(archive);
-      trainer_.fields(archive);
-      steps_taken = trainer_.steps();
-      actor_current_ = false;
-    } else {
-      archive.refuse({Code::missing, "the environment's fields(), which saving needs,"});
-    }
+    learner_.fields(archive);
+    trainer_.fields(archive);
+    steps_taken = trainer_.steps();
+    actor_current_ = false;
   }
 
  private:

@@ -65,17 +65,19 @@ class BorrowingTrainer {
     for (Env& environment : environments) start_lifetime(environment, seed);
     rng_ = Rng(seed, Stream::environment);
     episodes_ = steps_ = 0;
+    just_loaded_ = false;
     initialised_ = true;
     return {};
   }
 
   // Steps every environment once, and then learns if an update is due. With `slices`, an update
   // is spread over several calls, during which the environments wait. An episode whose
-  // observation or reward is refused is abandoned, and the next call goes on.
+  // observation, reward or mask is refused is abandoned, and the next call goes on.
   Status step(Teacher& teacher, Listener* listener = nullptr, int slices = PpoCore::kWholeUpdate) {
     RUNG_TRY(require(initialised_, Code::not_initialised, "the trainer"));
     RUNG_TRY(require(teacher.initialised(), Code::not_initialised, "the teacher"));
     RUNG_TRY(check(teacher.needs()));
+    if (just_loaded_) RUNG_TRY(drop_lost_episodes(teacher));
     if (!learner_->update_due()) RUNG_TRY(collect(teacher, listener));
     if (!learner_->update_due()) return {};
     RUNG_TRY(learner_->learn(slices));
@@ -85,17 +87,44 @@ class BorrowingTrainer {
   std::uint64_t episodes() const { return episodes_; }
   std::uint64_t steps() const { return steps_; }
 
-  // The environments are included; the learner and the teacher are not.
+  // The learner and the teacher are not included. The environments are, if they have fields() and
+  // their number is the same. Otherwise the episodes that were under way are given up at a load.
   void fields(Archive& archive) {
-    static_assert(detail::kHas<detail::FieldsCall, Env>,
-                  "to be saved, the environment needs `void fields(rung::Archive&)`");
     archive.guard(initialised_);
-    archive.label("trainer");
-    rng_.fields(archive);
-    archive.field(episodes_);
-    archive.field(steps_);
+    if (!initialised_) return;
+    archive.section("trainer", 1, [&] {
+      archive.label("trainer");
+      rng_.fields(archive);
+      archive.field(episodes_);
+      archive.field(steps_);
+      if (archive.loading()) just_loaded_ = true;
+      if (!archive.section("environments", 1, Keep::in_flight,
+                           [&] { environment_fields(archive); }))
+        buffers_.assignments.fill({});
+    });
+  }
+
+ private:
+  static constexpr bool kSavesEnvironments = detail::kHas<detail::FieldsCall, Env>;
+
+  struct Buffers {
+    Span<RunningLesson> assignments;
+    Span<Observation> observations;
+    Span<Action> actions;
+    Span<Mask<Action>> masks;
+
+    constexpr Buffers() = default;
+    constexpr Buffers(Arena& arena, int count)
+        : assignments(arena.take<RunningLesson>(count)),
+          observations(arena.take<Observation>(count)),
+          actions(arena.take<Action>(count)),
+          masks(arena.take<Mask<Action>>(kHasActionMask<Env> ? count : 0)) {}
+  };
+
+  void environment_fields(Archive& archive) {
+    archive.depends_on("environments", environments_.size());
     for (int i = 0; i < environments_.size(); ++i) {
-      environments_[i].fields(archive);
+      if constexpr (kSavesEnvironments) environments_[i].fields(archive);
       buffers_.assignments[i].fields(archive);
       if constexpr (kSignalOf<Observation>.kinds > 0) {
         archive.array(buffers_.observations[i], kSignalOf<Observation>.kinds - 1);
@@ -105,18 +134,23 @@ class BorrowingTrainer {
     }
   }
 
- private:
-  struct Buffers {
-    Span<RunningLesson> assignments;
-    Span<Observation> observations;
-    Span<Action> actions;
-
-    constexpr Buffers() = default;
-    constexpr Buffers(Arena& arena, int count)
-        : assignments(arena.take<RunningLesson>(count)),
-          observations(arena.take<Observation>(count)),
-          actions(arena.take<Action>(count)) {}
-  };
+  // A load may bring back only some of what an episode needs: its environment, its task, and the
+  // teacher that set it.
+  Status drop_lost_episodes(Teacher& teacher) {
+    for (int i = 0; i < environments_.size(); ++i) {
+      RunningLesson& running = buffers_.assignments[i];
+      if (kSavesEnvironments && running.under_way && teacher.lessons_issued() > 0 &&
+          teacher.space().contains(running.lesson.task)) {
+        continue;
+      }
+      RUNG_TRY(learner_->abandon(i));
+      // The teacher may no longer know the lesson.
+      if (running.under_way) static_cast<void>(teacher.abandon(running.lesson));
+      running.under_way = false;
+    }
+    just_loaded_ = false;
+    return {};
+  }
 
   // An episode starts only now, so that the teacher has heard of any update since the last one.
   Status collect(Teacher& teacher, Listener* listener) {
@@ -129,7 +163,7 @@ class BorrowingTrainer {
           check_observations(kSignalOf<Observation>, {&buffers_.observations[i], 1});
       if (!status.ok()) return abandon(teacher, i, status);
     }
-    RUNG_TRY(learner_->act_all(buffers_.observations, buffers_.actions));
+    RUNG_TRY(decide(teacher));
     Status first_failure;
     for (int i = 0; i < environments_.size(); ++i) {
       const Status status = advance(teacher, listener, i);
@@ -138,13 +172,37 @@ class BorrowingTrainer {
     return first_failure;
   }
 
+  Status decide([[maybe_unused]] Teacher& teacher) {
+    if constexpr (kHasActionMask<Env>) {
+      for (int i = 0; i < environments_.size(); ++i) {
+        buffers_.masks[i] = environments_[i].action_mask();
+        const Status status =
+            check_masks({detail::kOptionsOf<Action>, buffers_.masks[i].data()}, 1);
+        if (!status.ok()) return abandon(teacher, i, status);
+      }
+      return learner_->act_all(buffers_.observations, buffers_.masks, buffers_.actions);
+    } else {
+      return learner_->act_all(buffers_.observations, buffers_.actions);
+    }
+  }
+
+  Status observe(const Step<Observation>& outcome, int index) {
+    RUNG_TRY(require(!outcome.grade || is_within(*outcome.grade, 0.0F, 1.0F), Code::out_of_range,
+                     "the episode's grade"));
+    if constexpr (detail::kHas<detail::AppliedCall, Env>) {
+      RUNG_TRY(learner_->applied(environments_[index].applied_action(), index));
+    }
+    return learner_->observe(outcome, buffers_.assignments[index].lesson.serial, index);
+  }
+
   Status advance(Teacher& teacher, Listener* listener, int index) {
     RunningLesson& running = buffers_.assignments[index];
     const Step<Observation> outcome = environments_[index].step(buffers_.actions[index], rng_);
-    const Status status = learner_->observe(outcome, running.lesson.serial, index);
+    const Status status = observe(outcome, index);
     if (!status.ok()) return abandon(teacher, index, status);
     buffers_.observations[index] = outcome.observation;
     running.episode.add(outcome.reward, outcome.success);
+    if (outcome.grade) running.episode.grade = outcome.grade;
     ++steps_;
     if (!outcome.terminated && !outcome.truncated) return {};
     running.under_way = false;
@@ -180,6 +238,7 @@ class BorrowingTrainer {
   Rng rng_;
   std::uint64_t episodes_ = 0;
   std::uint64_t steps_ = 0;
+  bool just_loaded_ = false;
   bool initialised_ = false;
 };
 
