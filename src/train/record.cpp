@@ -1,8 +1,21 @@
 #include "rung/train/record.hpp"
 
+#include <algorithm>
+
 #include "rung/core/finite.hpp"
 
 namespace rung {
+
+int count_events(Span<const Event> events, EventKind kind) {
+  return static_cast<int>(std::count_if(events.begin(), events.end(),
+                                        [&](const Event& event) { return event.kind == kind; }));
+}
+
+Span<const Event> LifetimeRecord::until_solved() const {
+  int count = 0;
+  while (count < events.size() && events[count].kind != EventKind::solved) ++count;
+  return events.first(count);
+}
 
 Status LifetimeRecord::check(const TaskSpace& space) const {
   RUNG_TRY(require(!target || space.contains(*target), Code::out_of_range, "a lifetime's target"));
@@ -11,6 +24,7 @@ Status LifetimeRecord::check(const TaskSpace& space) const {
     const std::array<float, 5> numbers{event.value, event.before, losses.policy, losses.value,
                                        losses.entropy};
     RUNG_TRY(require(all_usable(numbers), Code::not_finite, "a return or loss in a lifetime"));
+    RUNG_TRY(require(event.steps >= 0, Code::out_of_range, "an episode's steps in a lifetime"));
     if (event.kind == EventKind::trajectory) {
       RUNG_TRY(
           require(all_usable(event.task.context), Code::not_finite, "a trajectory's encoding"));

@@ -28,12 +28,17 @@ struct Event {
   Task task{};  // A trajectory's encoding is in its context.
 };
 
+int count_events(Span<const Event> events, EventKind kind);
+
 struct LifetimeRecord {
   std::uint64_t seed = 0;
   std::optional<Task> target;
   Span<const Event> events;
 
   TaskGroups groups(const TaskSpace& space) const { return {space, target ? &*target : nullptr}; }
+  // The events before the first `solved` one, or all of them.
+  Span<const Event> until_solved() const;
+  bool solved() const { return until_solved().size() < events.size(); }
   // Refuses tasks outside the space, and numbers that are not usable.
   Status check(const TaskSpace& space) const;
 };
