@@ -39,7 +39,7 @@ Status to_model(const rung_model& from, Model& to) {
 }
 
 rung_model from_model(const Model& model) {
-  const ModelShape& shape = model.shape;
+  const FlatShape shape = model.shape.flat();
   return {static_cast<std::int32_t>(shape.method),
           static_cast<std::int32_t>(shape.space.kind),
           shape.space.tasks,

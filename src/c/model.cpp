@@ -32,7 +32,7 @@ Status write_model(const rung_model& given, Span<std::uint8_t> room, size_t& byt
   FileBody body{{const_cast<float*>(model.weights.data()), model.weights.size()}};  // Only read.
   FileHeading heading;
   heading.model_shape = model.shape;
-  const std::string_view name = teacher_name(model.shape.method);
+  const std::string_view name = model.shape.teacher();
   std::copy(name.begin(), name.end(), heading.teacher.begin());
   if (room.data() != nullptr) RUNG_TRY(write_file(buffer_storage(room), heading, body));
   bytes = file_bytes(heading, body);

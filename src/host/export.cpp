@@ -39,7 +39,7 @@ std::string braced(const std::vector<std::string>& parts) { return "{" + join(pa
 
 std::string model_header(const Stored& stored, const std::string& name) {
   using std::to_string;
-  const ModelShape& shape = *stored.model_shape;
+  const FlatShape shape = stored.model_shape->flat();
   const std::string space =
       braced({enumerator("SpaceKind", "discrete|box|instances", shape.space.kind),
               to_string(shape.space.tasks), to_string(shape.space.dims)});

@@ -1,16 +1,40 @@
 #include "rung/teach/mmacl.hpp"
 
-#include <numeric>
-
 namespace rung {
+namespace {
+
+// An exploring teacher is part of meta-training, which starts from rules that are not tuned.
+Status check_rule(const Model& model, const TaskSpace& space, const Task* target, bool exploring) {
+  // Rung 0.1 promised that its models teach a target with no tuned rule by learnability.
+  if (exploring || (target != nullptr && model.frame().constants.empty())) return {};
+  const TaskSpace scaled = model.scale_of(space);
+  const int wanted = TaskGroups(scaled, target).rule();
+  return require(OutcomeModel::of(model).rule_to_follow(model.weights, wanted) >= 0, Code::missing,
+                 target != nullptr ? "a rule for this target in the model"
+                                   : "a target, which this model was made for,");
+}
+
+}  // namespace
 
 Status MmAclCore::check(const Config& config, const TaskSpace& space,
                         const TeacherSize& size) const {
-  return Model::check_use(config.model, Method::mmacl, space, size.capacity);
+  RUNG_TRY(Model::check_use<OutcomeShape>(config.model, space, size.capacity));
+  std::array<float, kMaxTaskDims> low{};
+  std::array<float, kMaxTaskDims> high{};
+  Task target;
+  if (config.target) RUNG_TRY(find_target(space, *config.target, target));
+  return check_rule(*config.model,
+                    space.with_own_bounds({low.data(), space.dims}, {high.data(), space.dims}),
+                    config.target ? &target : nullptr, config.exploration > 0.0F);
+}
+
+Status MmAclCore::check_aim(const Task* target) const {
+  return check_rule(model(), space(), target, exploration_ > 0.0F);
 }
 
 void MmAclCore::start(const Config& config, const Buffers& buffers) {
-  layout_ = OutcomeModel(config.model->shape);
+  layout_ = OutcomeModel::of(*config.model);
+  model_checksum_ = config.model->checksum();
   weights_ = config.model->weights;
   memory_ = buffers;
   memory_.state = buffers.state.first(layout_.memory.state_size());
@@ -18,6 +42,7 @@ void MmAclCore::start(const Config& config, const Buffers& buffers) {
   seed_ = config.seed;
   episodes_in_tick_ = 0;
   spread_ = config.spread;
+  reads_returns_ = config.success.source == SuccessSource::scaled_return;
   points_ = EvenPoints(rng().bits());
 }
 
@@ -45,9 +70,11 @@ Lesson MmAclCore::issue() {
 
 void MmAclCore::on_record(const Lesson& lesson, const Result& result) {
   const int group = space().finite() ? memory_.group[lesson.task.index] : group_in_box(lesson.task);
-  memory_.outcomes[group] += result.success;
-  memory_.outcomes[layout_.groups + group] += 1.0F - result.success;
-  if (++episodes_in_tick_ == layout_.shape.period) tick();
+  // The model was fitted to reported successes, so a scaled return is not one unless the user asks.
+  const float success = result.from_return && !reads_returns_ ? 0.0F : result.success;
+  memory_.outcomes[layout_.outcome(group, true)] += success;
+  memory_.outcomes[layout_.outcome(group, false)] += 1.0F - success;
+  if (++episodes_in_tick_ == layout_.shape.tick_episodes) tick();
 }
 
 // In a large group the other tasks' weights change little, and can wait for the next tick.
@@ -64,21 +91,31 @@ void MmAclCore::regroup() {
 
 [[gnu::noinline]] int MmAclCore::group_in_box(const Task& task) const {
   const Task goal = target();
-  return TaskGroups(space(), has_target() ? &goal : nullptr).group_of(task);
+  return TaskGroups(scaled_space(), target_is_a_group_ ? &goal : nullptr).group_of(task);
 }
 
+TaskSpace MmAclCore::scaled_space() const { return model().scale_of(space()); }
+
 std::array<float, 2> MmAclCore::side(int cell, int dim) const {
-  const auto [low, high] = TaskGroups(space(), nullptr).cell_extent(cell, dim);
-  return {std::max(space().from_unit(dim, low), limits().bounds(dim)[0]),
-          std::min(space().from_unit(dim, high), limits().bounds(dim)[1])};
+  const TaskSpace scaled = scaled_space();
+  const auto [low, high] = TaskGroups(scaled, nullptr).cell_extent(cell, dim);
+  // The outer cells take in whatever lies beyond the model's bounds.
+  const auto [lowest, highest] = limits().bounds(dim);
+  return {low > 0.0F ? std::max(scaled.from_unit(dim, low), lowest) : lowest,
+          high < 1.0F ? std::min(scaled.from_unit(dim, high), highest) : highest};
 }
 
 // Everything that follows from the target and the operator's limits.
 [[gnu::noinline]] void MmAclCore::measure_groups() {
   const Task goal = target();
-  const TaskGroups cells(space(), has_target() ? &goal : nullptr);
-  memory_.rule.copy_from(layout_.rules.in(weights_).column(cells.rule()));
-  perturb_rule(memory_.rule, exploration_, seed_);
+  const TaskSpace scaled = scaled_space();
+  const int wanted = TaskGroups(scaled, has_target() ? &goal : nullptr).rule();
+  const int tuned = exploration_ > 0.0F ? wanted : layout_.rule_to_follow(weights_, wanted);
+  const int rule = tuned >= 0 ? tuned : wanted;
+  memory_.rule.copy_from(layout_.rule(rule).in(weights_).flat());
+  add_noise(memory_.rule, exploration_, seed_);
+  target_is_a_group_ = has_target() && rule == wanted;
+  const TaskGroups cells(scaled, target_is_a_group_ ? &goal : nullptr);
   memory_.sizes.fill(0.0F);
   for (int task = 0; task < space().tasks; ++task) {
     memory_.group[task] = static_cast<std::uint8_t>(cells.group_of(task));
@@ -93,7 +130,7 @@ std::array<float, 2> MmAclCore::side(int cell, int dim) const {
       const auto [lowest, highest] = limits().bounds(dim);
       if (low > high || (low == high && lowest < highest)) memory_.sizes[cell] = 0.0F;
     }
-    if (!has_target() ||
+    if (!target_is_a_group_ ||
         !is_within(goal.context[dim], limits().bounds(dim)[0], limits().bounds(dim)[1])) {
       memory_.sizes[TaskGroups::kCells] = 0.0F;
     }
@@ -101,26 +138,18 @@ std::array<float, 2> MmAclCore::side(int cell, int dim) const {
 }
 
 void MmAclCore::tick() {
-  for (float& count : memory_.outcomes) count /= static_cast<float>(layout_.shape.period);
-  layout_.update_rates(memory_.outcomes, memory_.rates);
-  const ConstMatrix predicted =
-      layout_.advance(weights_, {memory_.outcomes.data(), memory_.outcomes.size(), 1},
-                      {memory_.state.data(), memory_.state.size(), 1}, memory_.scratch);
+  const auto column = [](Span<float> values) { return Matrix{values.data(), values.size(), 1}; };
+  const ConstMatrix predicted = layout_.tick(
+      weights_, {column(memory_.outcomes), column(memory_.rates), column(memory_.state)},
+      memory_.scratch);
   memory_.predictions.copy_from(predicted.flat().first(layout_.groups));
-  memory_.outcomes.fill(0.0F);
   episodes_in_tick_ = 0;
   mix();
 }
 
 void MmAclCore::mix() {
   const Span<float> chances = memory_.chances;
-  layout_.weigh(memory_.rule, memory_.rates, memory_.predictions, chances);
-  for (int group = 0; group < chances.size(); ++group) {
-    // The floor leaves a choice when the operator rules out all that the rule wants.
-    chances[group] = memory_.sizes[group] > 0.0F ? std::max(1e-20F, chances[group]) : 0.0F;
-  }
-  const float total = std::accumulate(chances.begin(), chances.end(), 0.0F);
-  for (float& chance : chances) chance /= total;
+  layout_.mix(memory_.rule, memory_.rates, memory_.predictions, memory_.sizes, chances);
   weights().set_all([&](int task) {
     const int group = memory_.group[task];
     return chances[group] / std::max(memory_.sizes[group], 1.0F);
@@ -128,10 +157,10 @@ void MmAclCore::mix() {
 }
 
 void MmAclCore::own_fields(Archive& archive) {
-  Model{layout_.shape, weights_}.identify(archive);
+  model().identify(archive, model_checksum_);
   archive.field(seed_);
   points_.fields(archive);
-  archive.field(episodes_in_tick_, 0, layout_.shape.period - 1);
+  archive.field(episodes_in_tick_, 0, layout_.shape.tick_episodes - 1);
   archive.array(memory_.state);
   archive.array(memory_.outcomes);
   archive.array(memory_.rates);

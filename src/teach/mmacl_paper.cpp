@@ -4,7 +4,7 @@ namespace rung {
 
 Status MmAclPaperCore::check(const Config& config, const TaskSpace& space,
                              const TeacherSize& size) const {
-  RUNG_TRY(Model::check_use(config.model, Method::mmacl_paper, space, size.capacity));
+  RUNG_TRY(Model::check_use<ProgressShape>(config.model, space, size.capacity));
   if (config.explorer == nullptr) return {};
   const TaskSpace& explored = config.explorer->space();
   return require(config.explorer->initialised() && explored.tasks == space.tasks &&
@@ -13,7 +13,8 @@ Status MmAclPaperCore::check(const Config& config, const TaskSpace& space,
 }
 
 void MmAclPaperCore::start(const Config& config, const Buffers& buffers) {
-  layout_ = ProgressModel(config.model->shape);
+  layout_ = ProgressModel(*config.model->shape.as<ProgressShape>());
+  model_checksum_ = config.model->checksum();
   weights_ = config.model->weights;
   memory_ = buffers;
   memory_.state = buffers.state.first(layout_.memory.state_size());
@@ -23,12 +24,12 @@ void MmAclPaperCore::start(const Config& config, const Buffers& buffers) {
   trajectory_episodes_ = config.trajectory_episodes;
   best_task_ = 0;
   layout_.start(weights_, memory_.state, memory_.scratch);
-  start_holding(layout_.shape.period);
+  start_holding(layout_.shape.hold_updates);
 }
 
 float MmAclPaperCore::expected_progress(const Task& task) const {
   if (!initialised() || !space().contains(task)) return 0.0F;
-  layout_.encode_task(space(), target(), code(1));
+  encode(target(), 1);
   return layout_.progress(weights_, predict(task));
 }
 
@@ -43,7 +44,7 @@ void MmAclPaperCore::weigh(Span<float> weights) const {
 }
 
 Lesson MmAclPaperCore::choose() {
-  layout_.encode_task(space(), target(), code(1));
+  encode(target(), 1);
   float best_merit = 0.0F;
   bool found = false;
   for (int task = 0; task < space().tasks; ++task) {
@@ -110,23 +111,29 @@ Status MmAclPaperCore::on_update(const Report& report) {
   return {};
 }
 
+void MmAclPaperCore::encode(const Task& task, int which) const {
+  layout_.encode_task(model().scale_of(space()), task, code(which));
+}
+
 void MmAclPaperCore::remember(Span<float> signals) {
   layout_.standardise(weights_, signals);
-  layout_.encode_task(space(), held_task(), code(0));
+  encode(held_task(), 0);
   layout_.advance(weights_, code(0), signals, memory_.state, memory_.scratch);
 }
 
 // The target's code is already in place.
 Span<const float> MmAclPaperCore::predict(const Task& task) const {
-  layout_.encode_task(space(), task, code(0));
+  encode(task, 0);
   return layout_.predict(weights_, memory_.state, code(0), code(1), memory_.scratch);
 }
 
 void MmAclPaperCore::own_fields(Archive& archive) {
-  Model{layout_.shape, weights_}.identify(archive);
+  model().identify(archive, model_checksum_);
   HoldingTeacher::own_fields(archive);
   archive.array(memory_.state);
   archive.field(best_task_, 0, std::max(space().tasks - 1, 0));
+  if (explorer_ != nullptr && !archive.migrating())
+    archive.section("explorer", 1, [&] { explorer_->fields(archive); });
 }
 
 }  // namespace rung

@@ -12,12 +12,13 @@ Matrix column(Span<float> values) { return {values.data(), values.size(), 1}; }
 
 }  // namespace
 
-void ProgressModel::initialise(Span<float> weights, Rng& rng) const {
+void ProgressModel::initialise(const TaskSpace& space, Span<float> weights, Rng& rng) const {
   weights.fill(0.0F);
   tasks.weights.fill_normal(weights, 1.0F, rng);
   entry.initialise(weights, rng);
   memory.initialise(weights, rng);
   head.initialise(weights, rng);
+  write_frame(shape.size(), {}, space, weights);
 }
 
 void ProgressModel::encode_task(const TaskSpace& space, const Task& task, Span<float> code) const {

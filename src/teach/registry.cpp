@@ -21,6 +21,51 @@
 namespace rung {
 namespace {
 
+// mmacl-paper, with ALP-GMM in the same memory whenever it explores tasks that have contexts.
+struct PaperWithExplorer {
+  using Paper = detail::TeacherFactory<MmAclPaperCore>;
+  using Explorer = detail::TeacherFactory<AlpGmmCore>;
+
+  static bool needs_explorer(const TeacherRequest& request) {
+    MmAclPaperConfig config;
+    for (const NamedValue& named : request.settings) static_cast<void>(set_setting(config, named));
+    return config.exploration > 0.0F && request.space.dims > 0 && request.explorer == nullptr;
+  }
+
+  static TeacherRequest for_explorer(const TeacherRequest& request) {
+    TeacherRequest own;
+    own.space = request.space;
+    own.seed = 0;  // The paper's teacher draws from it with its own random numbers.
+    return own;
+  }
+
+  static Status measure(const TeacherRequest& request, std::size_t& bytes) {
+    std::size_t for_paper = 0;
+    std::size_t extra = 0;
+    RUNG_TRY(Paper::measure(request, for_paper));
+    if (needs_explorer(request)) RUNG_TRY(Explorer::measure(for_explorer(request), extra));
+    bytes = for_paper + extra;
+    return {};
+  }
+
+  static Status create(const TeacherRequest& request, Memory memory, Teacher*& teacher) {
+    if (!needs_explorer(request)) return Paper::create(request, memory, teacher);
+    std::size_t bytes = 0;
+    RUNG_TRY(Explorer::measure(for_explorer(request), bytes));
+    TeacherRequest joined = request;
+    RUNG_TRY(Explorer::create(for_explorer(request), memory, joined.explorer));
+    return Paper::create(
+        joined, {static_cast<std::byte*>(memory.data) + bytes, memory.bytes - bytes}, teacher);
+  }
+
+  static constexpr TeacherKind kind(const char* summary) {
+    TeacherKind made = teacher_kind<MmAclPaperCore>(summary);
+    made.measure = measure;
+    made.create = create;
+    return made;
+  }
+};
+
 constexpr TeacherKind kKinds[] = {
     teacher_kind<TargetCore>("the target only, with no curriculum"),
     teacher_kind<RandomCore>("a random task, held for several updates"),
@@ -30,7 +75,7 @@ constexpr TeacherKind kKinds[] = {
     teacher_kind<BanditCore>("the task whose return changes fastest"),
     teacher_kind<LearnabilityCore>("tasks that the learner sometimes solves"),
     teacher_kind<MmAclCore>("a mixture from a meta-trained model of whole lifetimes"),
-    teacher_kind<MmAclPaperCore>("MM-ACL as published: the most predicted progress on the target"),
+    PaperWithExplorer::kind("MM-ACL as published: the most predicted progress on the target"),
     teacher_kind<MmAclOnlineCore>("MM-ACL without context, learned within one lifetime"),
     teacher_kind<SpaceCore>("instances ranked by the critic, easy or hard as the learner needs"),
     teacher_kind<SpacePaperCore>("SPaCE as published: a growing set whose values rise the most"),

@@ -219,6 +219,7 @@ Status Teacher::set_target(const Task& task) {
   if (!initialised_) return kNotInitialised;
   Task found;
   RUNG_TRY(find_target(space_, task, found));
+  RUNG_TRY(check_aim(&found));
   if (parts_.aim.set(found)) on_aim();
   return {};
 }
@@ -227,6 +228,7 @@ Status Teacher::set_region(const Region& region) {
   if (!initialised_) return kNotInitialised;
   RUNG_TRY(region.check(space_));
   RUNG_TRY(require(!needs().target || !region.empty(), Code::missing, "target"));
+  RUNG_TRY(check_aim(nullptr));
   if (parts_.aim.set(region)) on_aim();
   return {};
 }

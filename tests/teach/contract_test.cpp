@@ -351,9 +351,9 @@ TEST_CASE("a teacher that does not fit its space, or lacks its target or model, 
   request.space.tasks = 21;
   REQUIRE_SAYS(create(request), "a model made for another task space is not supported");
   Model endless = *request.model;
-  endless.shape.period = kLongestModelHold + 1;
+  endless.shape = ProgressShape{endless.shape.space(), 2, kLongestModelHold + 1};
   request.model = &endless;
-  REQUIRE_SAYS(create(request), "the model's period is out of range");
+  REQUIRE_SAYS(create(request), "the model's shape is out of range");
   request.model = nullptr;
   REQUIRE_SAYS(create(request), "the teacher's model is missing");
   request.target.reset();

@@ -13,8 +13,8 @@ void use(std::string_view bytes) try {
   host::export_header(stored, "kModel");
   if (!stored.model_shape) return;
   const Model model = stored.model();
-  const host::HeapTeacher teacher({teacher_name(model.shape.method), {}, &model},
-                                  TaskSpace::discrete(3), 0, 1);
+  const host::HeapTeacher teacher({model.shape.teacher(), {}, &model}, TaskSpace::discrete(3), 0,
+                                  1);
   host::check(tools::Drill(*teacher).run(40));
   if (!teacher->space().contains(teacher->next().task)) std::abort();
 } catch (const host::Error&) {

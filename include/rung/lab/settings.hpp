@@ -35,9 +35,6 @@ struct Settings final : SettingList {
   std::vector<std::pair<Setting, Numbers>> entries;
 };
 
-inline bool takes_model(const TeacherKind& kind) {
-  const std::string_view name = kind.traits->name;
-  return name == teacher_name(Method::mmacl) || name == teacher_name(Method::mmacl_paper);
-}
+inline bool takes_model(const TeacherKind& kind) { return kind.takes_model; }
 
 }  // namespace rung::lab

@@ -16,9 +16,7 @@ struct MmAclConfig : TeacherConfig {
 
   template <class Visit>
   void settings(Visit&& visit) {
-    visit(Setting{"exploration", -10, 10,
-                  "sd of noise on the rule, mirrored if negative; 0 when deployed"},
-          exploration);
+    visit(Setting{"exploration", 0, 10, "sd of noise on the rule; 0 when deployed"}, exploration);
     visit(Setting{"spread", 0, 1, "draws evenly, so that each update holds the whole mixture"},
           spread);
     success.settings(visit);
@@ -34,8 +32,7 @@ struct MmAclBuffers {
 
   constexpr MmAclBuffers() = default;
   constexpr MmAclBuffers(Arena& arena, const TeacherSize& size)
-      : MmAclBuffers(arena, OutcomeModel({Method::mmacl, size, Context::losses,
-                                          std::min(size.capacity, kMaxModelUnits)})) {}
+      : MmAclBuffers(arena, OutcomeModel({size, std::min(size.capacity, kMaxModelUnits)})) {}
   constexpr MmAclBuffers(Arena& arena, const OutcomeModel& layout)
       : state(arena.take<float>(layout.memory.state_size())),
         scratch(arena.take<float>(layout.scratch_floats(1))),
@@ -70,6 +67,7 @@ class MmAclCore : public Rule<MmAclConfig, MmAclBuffers> {
   void on_record(const Lesson& lesson, const Result& result) override;
   void on_allow(int task) override;
   void on_confine() override { regroup(); }
+  Status check_aim(const Task* target) const override;
   void on_aim() override { regroup(); }
   void on_load() override { regroup(); }
   void own_fields(Archive& archive) override;
@@ -78,7 +76,10 @@ class MmAclCore : public Rule<MmAclConfig, MmAclBuffers> {
   Lesson draw_in_box(float point, Rng& rng) const;
   // The part of a cell's side that the operator's limits leave.
   std::array<float, 2> side(int cell, int dim) const;
+  // The space, with the bounds that the model cuts into cells.
+  TaskSpace scaled_space() const;
   int group_in_box(const Task& task) const;
+  Model model() const { return {layout_.shape, weights_}; }
   void measure_groups();
   void regroup();
   void tick();
@@ -86,12 +87,15 @@ class MmAclCore : public Rule<MmAclConfig, MmAclBuffers> {
 
   OutcomeModel layout_;
   Span<const float> weights_;
+  std::uint32_t model_checksum_ = 0;
   Buffers memory_;
   float exploration_ = 0.0F;
   std::uint64_t seed_ = 0;
   int episodes_in_tick_ = 0;
   EvenPoints points_;
   bool spread_ = false;
+  bool reads_returns_ = false;
+  bool target_is_a_group_ = false;
 };
 
 template <class Space, int MostUnits = kDefaultModelUnits, int OpenLessons = kDefaultOpenLessons>

@@ -13,7 +13,7 @@ struct MmAclPaperConfig : TeacherConfig {
   const Model* model = nullptr;  // Its weights must outlive the teacher.
   float exploration = 0.0F;
   // Makes the exploring choices, and hears of every episode. The paper takes ALP-GMM for tasks
-  // with contexts. Without one they are uniform. It is not part of this teacher's checkpoint.
+  // with contexts, and a teacher that is made by name gets one. Without one they are uniform.
   Teacher* explorer = nullptr;
   int candidates = 64;
   int trajectory_episodes = 2;
@@ -39,9 +39,8 @@ struct MmAclPaperBuffers {
   constexpr MmAclPaperBuffers() = default;
   constexpr MmAclPaperBuffers(Arena& arena, const TeacherSize& size)
       : state(arena.take<float>(2 * size.capacity)),
-        scratch(arena.take<float>(ProgressModel({Method::mmacl_paper, size, Context::losses,
-                                                 std::min(size.capacity, kMaxModelUnits)})
-                                      .scratch_floats())),
+        scratch(arena.take<float>(
+            ProgressModel({size, std::min(size.capacity, kMaxModelUnits)}).scratch_floats())),
         codes(arena.take<float>(2 * std::max(size.dims, 1))) {}
 };
 
@@ -72,6 +71,8 @@ class MmAclPaperCore : public Rule<MmAclPaperConfig, MmAclPaperBuffers, HoldingT
   void own_fields(Archive& archive) override;
 
  private:
+  Model model() const { return {layout_.shape, weights_}; }
+  void encode(const Task& task, int which) const;
   Span<float> code(int which) const { return memory_.codes.row(which, layout_.code_size()); }
   Span<const float> predict(const Task& task) const;
   float merit(const Task& task) const { return predict(task)[ProgressModel::kChange]; }
@@ -80,6 +81,7 @@ class MmAclPaperCore : public Rule<MmAclPaperConfig, MmAclPaperBuffers, HoldingT
 
   ProgressModel layout_;
   Span<const float> weights_;
+  std::uint32_t model_checksum_ = 0;
   Buffers memory_;
   Teacher* explorer_ = nullptr;
   float exploration_ = 0.0F;

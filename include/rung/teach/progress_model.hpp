@@ -21,7 +21,7 @@ struct ProgressModel {
   static constexpr int kMostSignals = std::tuple_size_v<TrajectoryEncoding>;
   enum Output { kLevel, kChange, kOutputs };
 
-  ModelShape shape;
+  ProgressShape shape;
   Dense tasks;  // Linear. A discrete task takes a column of its weights.
   Dense entry;
   Lstm memory;
@@ -30,7 +30,7 @@ struct ProgressModel {
   Block signal_scale;
   Block return_range;
 
-  constexpr explicit ProgressModel(const ModelShape& model_shape = {})
+  constexpr explicit ProgressModel(const ProgressShape& model_shape = {})
       : shape(model_shape),
         tasks(discrete() ? shape.space.tasks : shape.space.dims, kTaskWidth),
         entry(kTaskWidth + signals(), shape.units / 2, Activation::tanh, tasks.end()),
@@ -46,7 +46,8 @@ struct ProgressModel {
   }
   // Of the LSTM, during one hold.
   constexpr int steps_per_hold() const {
-    return shape.context == Context::losses ? shape.period : shape.context == Context::none ? 0 : 1;
+    if (shape.context == Context::losses) return shape.hold_updates;
+    return shape.context == Context::none ? 0 : 1;
   }
   // A task's code is its index, or its context scaled to [-1, 1].
   constexpr int code_size() const { return discrete() ? 1 : shape.space.dims; }
@@ -57,8 +58,10 @@ struct ProgressModel {
            memory.scratch_floats(1);
   }
 
-  void initialise(Span<float> weights, Rng& rng) const;
+  // Random weights, and the frame.
+  void initialise(const TaskSpace& space, Span<float> weights, Rng& rng) const;
 
+  // `space` has the bounds of Model::scale_of().
   void encode_task(const TaskSpace& space, const Task& task, Span<float> code) const;
   // Losses span many orders of magnitude, so they are compressed before they are scaled.
   static std::array<float, 3> compress(const Losses& losses);

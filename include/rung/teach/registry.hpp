@@ -56,7 +56,7 @@ struct TeacherFactory {
     TeacherSize size = Built::default_size(request.space);
     if (request.capacity != 0) size.capacity = request.capacity;
     if (request.capacity == 0 && request.model != nullptr && kTakesModel<Config>)
-      size.capacity = request.model->shape.units;
+      size.capacity = request.model->shape.units();
     size.open_lessons = request.open_lessons;
     return size;
   }

@@ -101,6 +101,8 @@ class Teacher {
   // The operator has ruled `task` out or in. The weights already know. Take O(log N) at most.
   virtual void on_allow(int /*task*/) {}
   virtual void on_confine() {}
+  // Refuses a new aim that the rule cannot serve. `target` is null for a region.
+  virtual Status check_aim(const Task* /*target*/) const { return {}; }
   virtual void on_aim() {}
   // Lists what the rule has learned, beside the weights, for checkpoints. It lies in a section
   // whose version is that of the traits. If that does not fit, the rule stays as it was.

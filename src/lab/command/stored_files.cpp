@@ -26,7 +26,8 @@ JsonMembers contents(const host::Stored& stored) {
   const auto add = [&](const JsonMembers& more) {
     members.insert(members.end(), more.begin(), more.end());
   };
-  if (const auto& shape = stored.model_shape) {
+  if (stored.model_shape) {
+    const std::optional<FlatShape> shape = stored.model_shape->flat();
     add({{"lifetimes", to_string(stored.lifetimes)},
          {"space", choice("discrete|box|instances", shape->space.kind)},
          {"tasks", to_string(shape->space.tasks)},

@@ -19,7 +19,7 @@ bool has_general_model(const TeacherKind& kind, const Problem& problem) {
   return true;
 }
 
-std::string made_for(const Model& model) { return teacher_name(model.shape.method); }
+std::string made_for(const Model& model) { return model.shape.teacher(); }
 
 }  // namespace
 

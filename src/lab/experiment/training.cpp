@@ -14,8 +14,9 @@ class Training {
  public:
   Training(const Plan& plan, const std::string& log_path, const Checkpointing& checkpointing)
       : checkpointing_(checkpointing),
-        writer_(plan.problem.space, plan.teacher.model != nullptr &&
-                                        plan.teacher.model->shape.context == Context::trajectories),
+        writer_(plan.problem.space,
+                plan.teacher.model != nullptr &&
+                    plan.teacher.model->shape.flat().context == Context::trajectories),
         run_(plan.start(log_path.empty() ? nullptr : &writer_)) {
     const host::Stored* resumed = checkpointing.resumed();
     if (resumed != nullptr)

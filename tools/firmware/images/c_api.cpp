@@ -17,13 +17,13 @@ rung::Learner<rung::CartPole> learner;
 Status from_c(rung_status status) { return {static_cast<rung::Code>(status.code), status.subject}; }
 
 rung_model to_c(const rung::Model& model) {
-  return {static_cast<int>(model.shape.method),
+  return {static_cast<int>(model.shape.flat().method),
           0,
           4,
           0,
           1,
-          model.shape.units,
-          model.shape.period,
+          model.shape.units(),
+          model.shape.flat().period,
           0,
           model.weights.size(),
           model.weights.data()};
