@@ -29,7 +29,6 @@ int main(int argc, char** argv) try {
 
   const rung::Problem problem = dock_problem();
   rung::MetaConfig config;
-  config.target = problem.target;
   config.lifetimes = lifetimes;
   auto result = rung::host::meta_train(rung::host::simulator<Dock>(), problem, config);
   rung::host::write_stored(path, result.stored);

@@ -154,8 +154,9 @@ rung_status rung_model_read(const void* file, size_t bytes, float* weights, int3
                             rung_model* model);
 rung_status rung_model_write(const rung_model* model, void* file, size_t room, size_t* bytes);
 
-/* Meta-training, as ask and tell. For each generation: get the model; for each index below the
- * generation's size, ask, run that lifetime, and tell it, in order; then update. */
+/* Meta-training, as ask and tell. Until the batch's size is 0: for each index below it, ask, get
+ * that lifetime's model, run it, and tell it, in order; then update. The lifetimes of a batch may
+ * run in parallel. docs/meta-training.md has the rest. */
 typedef struct rung_meta rung_meta;
 
 typedef struct rung_meta_options {
@@ -180,8 +181,8 @@ typedef struct rung_assignment {
 
 enum { RUNG_EPISODE, RUNG_UPDATE, RUNG_VALIDATION, RUNG_TRAJECTORY, RUNG_SOLVED };
 
-/* As rung::Event. mmacl reads each episode's task and success, and where the lifetime was solved.
- */
+/* As rung::Event. mmacl reads each episode's task, success and steps, and where the lifetime was
+ * solved. */
 typedef struct rung_event {
   int32_t kind;
   int32_t success;
@@ -193,17 +194,32 @@ typedef struct rung_event {
   rung_task task;
 } rung_event;
 
+/* The memory that a meta-trainer needs, its replay buffer included. A setting that the teacher's
+ * method does not read is refused as unknown. */
 rung_status rung_meta_bytes(const rung_meta_options* options, size_t* bytes);
+/* Builds a meta-trainer inside `memory`. */
 rung_status rung_meta_create(const rung_meta_options* options, void* memory, size_t bytes,
                              rung_meta** meta);
-/* 0 once all the lifetimes have been run. */
-int32_t rung_meta_generation_size(const rung_meta* meta);
-rung_status rung_meta_model(const rung_meta* meta, rung_model* model);
+/* The lifetimes that can be asked for before the next update. 0 once all have been run. */
+int32_t rung_meta_batch_size(const rung_meta* meta);
+/* Says what lifetime `index` of the batch is. */
 rung_status rung_meta_ask(const rung_meta* meta, int32_t index, rung_assignment* assignment);
+/* The model that it runs under, written to `weights`, which needs room for as many floats as
+ * rung_meta_model() gives. */
+rung_status rung_meta_model_for(const rung_meta* meta, int32_t index, float* weights,
+                                int32_t most_weights, rung_model* model);
+/* For a caller that keeps one model at a time: how many lifetimes to run under rung_meta_model()
+ * before the next update. It is 1 while real lifetimes tune the weights, and 0 at the end. */
+int32_t rung_meta_generation_size(const rung_meta* meta);
+/* The model of that generation, and at the end the learned one. It is valid until the update. */
+rung_status rung_meta_model(const rung_meta* meta, rung_model* model);
+/* Takes a lifetime's events, in the order in which they happened. */
 rung_status rung_meta_tell(rung_meta* meta, const rung_assignment* assignment,
                            const rung_event* events, int32_t count);
+/* Learns from the lifetimes told. The last update is refused if they left nothing to learn. */
 rung_status rung_meta_update(rung_meta* meta);
 
+/* Checkpoints, as for a teacher. Load into a meta-trainer that was made with the same options. */
 uint32_t rung_meta_checkpoint_bytes(rung_meta* meta);
 rung_status rung_meta_save(rung_meta* meta, const rung_storage* storage);
 rung_status rung_meta_load(rung_meta* meta, const rung_storage* storage);

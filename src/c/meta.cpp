@@ -17,11 +17,7 @@ struct Plan {
   std::size_t buffer_bytes = 0;
 
   Status read(const rung_meta_options& options) {
-    const std::string_view name =
-        options.teacher != nullptr ? options.teacher : teacher_name(Method::mmacl);
-    config.method = name == teacher_name(Method::mmacl_paper) ? Method::mmacl_paper : Method::mmacl;
-    RUNG_TRY(require(name == teacher_name(config.method), Code::unsupported,
-                     "meta-training this teacher"));
+    if (options.teacher != nullptr) RUNG_TRY(config.choose_teacher(options.teacher));
     config.seed = options.seed;
     config.target = to_task(options.target);
     config.without_target = options.without_target != 0;
@@ -32,6 +28,11 @@ struct Plan {
   }
   std::size_t bytes() const { return kAlignment + sizeof(MetaTrainer) + buffer_bytes; }
 };
+
+Status check_index(const MetaTrainer& trainer, int index) {
+  return require(index >= 0 && index < trainer.batch_size(), Code::out_of_range,
+                 "the lifetime's index");
+}
 
 // The events are read where they lie, since a lifetime's are too many to copy.
 Status tell(MetaTrainer& trainer, const rung_assignment& assignment,
@@ -78,6 +79,23 @@ int32_t rung_meta_generation_size(const rung_meta* meta) {
   return meta != nullptr ? core(meta).generation_size() : 0;
 }
 
+int32_t rung_meta_batch_size(const rung_meta* meta) {
+  return meta != nullptr ? core(meta).batch_size() : 0;
+}
+
+rung_status rung_meta_model_for(const rung_meta* meta, int32_t index, float* weights,
+                                int32_t most_weights, rung_model* model) {
+  const auto get = [&] {
+    const MetaTrainer& trainer = core(meta);
+    RUNG_TRY(check_index(trainer, index));
+    RUNG_TRY(require(most_weights >= trainer.model().weights.size(), Code::too_small,
+                     "the room for the model's weights"));
+    *model = from_model(trainer.model_for(trainer.ask(index), {weights, most_weights}));
+    return Status();
+  };
+  return guarded(get, meta, weights, model);
+}
+
 rung_status rung_meta_model(const rung_meta* meta, rung_model* model) {
   const auto get = [&] {
     *model = from_model(core(meta).model());
@@ -88,8 +106,7 @@ rung_status rung_meta_model(const rung_meta* meta, rung_model* model) {
 
 rung_status rung_meta_ask(const rung_meta* meta, int32_t index, rung_assignment* assignment) {
   const auto ask = [&] {
-    RUNG_TRY(require(index >= 0 && index < core(meta).generation_size(), Code::out_of_range,
-                     "the lifetime's index"));
+    RUNG_TRY(check_index(core(meta), index));
     const Assignment asked = core(meta).ask(index);
     *assignment = {asked.seed,
                    asked.target ? 1 : 0,

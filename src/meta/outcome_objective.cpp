@@ -12,23 +12,9 @@ constexpr int kColumns = kWindowTicks * Window::kLanes;
 // More would make imagined lifetimes slow, and their credit hard to assign.
 constexpr int kMostTicks = 1250;
 
-int count_events(const LifetimeRecord& record, EventKind kind) {
-  return static_cast<int>(std::count_if(record.events.begin(), record.events.end(),
-                                        [&](const Event& event) { return event.kind == kind; }));
-}
-
 }  // namespace
 
-int episodes_until_solved(const LifetimeRecord& record) {
-  int episodes = 0;
-  for (const Event& event : record.events) {
-    if (event.kind == EventKind::solved) break;
-    episodes += event.kind == EventKind::episode ? 1 : 0;
-  }
-  return episodes;
-}
-
-FitSize OutcomeObjective::size(const ModelShape& shape) {
+FitSize OutcomeObjective::size(const OutcomeShape& shape) {
   const OutcomeModel model(shape);
   const int outputs = model.head.outputs();
   const TapeSize tape = model.entry.tape_size(kColumns) +
@@ -39,31 +25,32 @@ FitSize OutcomeObjective::size(const ModelShape& shape) {
       2 * model.groups, kWindowTicks, model.learned_weights(), model.memory.state_size(), 0, tape};
 }
 
-int OutcomeObjective::period_for(const LifetimeRecord& record) {
-  const int episodes = count_events(record, EventKind::episode);
-  const int updates = count_events(record, EventKind::update);
+int OutcomeObjective::tick_episodes_for(const LifetimeRecord& record) {
+  const int episodes = count_events(record.events, EventKind::episode);
+  const int updates = count_events(record.events, EventKind::update);
   const int per_update = updates > 0 ? (episodes + updates / 2) / updates : 4;
-  return std::max({per_update, (episodes_until_solved(record) + kMostTicks - 1) / kMostTicks, 1});
+  const int to_solve = count_events(record.until_solved(), EventKind::episode);
+  return std::max({per_update, (to_solve + kMostTicks - 1) / kMostTicks, 1});
 }
 
-// Row 0 is the tick of zeros that every lifetime starts with.
+// Row 0 is the empty tick that every lifetime starts with.
 Status OutcomeObjective::remember(const LifetimeRecord& record, const TaskSpace& space,
                                   Replay& replay) const {
-  const int episodes = episodes_until_solved(record);
-  const int period = layout_.shape.period;
-  const int ticks = (episodes + period - 1) / period;
+  const Span<const Event> events = record.until_solved();
+  const int episodes = count_events(events, EventKind::episode);
+  const int per_tick = layout_.shape.tick_episodes;
+  const int ticks = (episodes + per_tick - 1) / per_tick;
   RUNG_TRY(require(episodes > 0, Code::missing, "a training episode in a lifetime"));
   RUNG_TRY(require(ticks < replay.row_capacity(), Code::too_small, "replay_megabytes"));
   const TaskGroups groups = record.groups(space);
-  const Replay::Entry& entry =
-      replay.add({0, ticks + 1, groups.rule(), count_events(record, EventKind::solved) > 0});
+  const Replay::Entry& entry = replay.add({0, ticks + 1, groups.rule(), record.solved()});
   int seen = 0;
-  for (const Event& event : record.events) {
-    if (event.kind != EventKind::episode || seen == episodes) continue;
-    const int group = groups.group_of(event.task);
-    replay.row(entry, 1 + seen++ / period)[event.success != 0 ? group : layout_.groups + group] +=
-        1.0F / static_cast<float>(period);
+  for (const Event& event : events) {
+    if (event.kind != EventKind::episode) continue;
+    const int outcome = layout_.outcome(groups.group_of(event.task), event.success != 0);
+    replay.row(entry, 1 + seen++ / per_tick)[outcome] += 1.0F;
   }
+  for (int tick = 1; tick <= ticks; ++tick) layout_.to_shares(replay.row(entry, tick));
   return {};
 }
 
@@ -78,7 +65,7 @@ Var OutcomeObjective::loss(Tape& tape, const Parameters& parameters, const Windo
   if (!tape.status().ok()) return {&tape};
   for (const Matrix matrix : {outcomes, happened, trials}) matrix.flat().fill(0.0F);
 
-  const auto period = static_cast<float>(layout_.shape.period);
+  const auto per_tick = static_cast<float>(layout_.shape.tick_episodes);
   for (int column = 0; column < kColumns; ++column) {
     const int time = column / Window::kLanes;
     const int lane = column % Window::kLanes;
@@ -90,8 +77,8 @@ Var OutcomeObjective::loss(Tape& tape, const Parameters& parameters, const Windo
     happened(groups + lifetime.rule, column) = rows_after == 0 && lifetime.solved ? 1.0F : 0.0F;
     const Span<const float> next = window.row(time + 1, lane);
     for (int group = 0; group < groups && !next.empty(); ++group) {
-      happened(group, column) = period * next[group];
-      trials(group, column) = period * (next[group] + next[groups + group]);
+      happened(group, column) = per_tick * next[group];
+      trials(group, column) = per_tick * (next[group] + next[groups + group]);
     }
   }
   const Var hidden = layout_.memory.forward(

@@ -101,7 +101,7 @@ Matrix scratch_matrix(Tape& tape, int rows, int cols) {
 
 }  // namespace
 
-FitSize ProgressObjective::size(const ModelShape& shape, int validations) {
+FitSize ProgressObjective::size(const ProgressShape& shape, int validations) {
   const ProgressModel model(shape);
   const int steps = kWindowHolds * std::max(model.steps_per_hold(), 1);
   const int history = steps * Window::kLanes;
@@ -268,15 +268,14 @@ Status add_prediction_error(const Model& model, const TaskSpace& tasks,
   RUNG_TRY(tasks.check());
   Task low;
   Task high;
-  const TaskSpace space =
-      tasks.with_own_bounds({low.context.data(), tasks.dims}, {high.context.data(), tasks.dims});
-  RUNG_TRY(Model::check_use(&model, Method::mmacl_paper, space, kMaxModelUnits));
-  RUNG_TRY(record.check(space));
-  const ProgressModel layout(model.shape);
+  RUNG_TRY(Model::check_use<ProgressShape>(&model, tasks, kMaxModelUnits));
+  RUNG_TRY(record.check(tasks));
+  const TaskSpace space = model.scale_of(
+      tasks.with_own_bounds({low.context.data(), tasks.dims}, {high.context.data(), tasks.dims}));
+  const ProgressModel layout(*model.shape.as<ProgressShape>());
   int holds = 0;
   RUNG_TRY(count_holds(layout, record, holds));
-  constexpr ProgressModel kLargest(
-      {Method::mmacl_paper, {}, Context::trajectories, kMaxModelUnits});
+  constexpr ProgressModel kLargest({{}, kMaxModelUnits, 1, Context::trajectories});
   alignas(kAlignment) std::array<float, kLargest.scratch_floats()> scratch{};
   alignas(kAlignment) std::array<float, 2 * kMaxModelUnits> states{};
   std::array<float, 2 * kMaxTaskDims> codes{};

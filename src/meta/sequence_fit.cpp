@@ -14,12 +14,12 @@ constexpr float kMostSteps = 4000.0F;
 }  // namespace
 
 Status SequenceFit::run(const Objective& objective, const Replay& replay, Span<float> weights,
-                        float epochs, float learning_rate, Rng& rng, Workers& workers) {
-  if (replay.lifetimes() == 0 || epochs == 0.0F) return {};
+                        const FitConfig& fit, Rng& rng, Workers& workers) {
+  if (replay.lifetimes() == 0 || fit.fit_epochs == 0.0F) return {};
   const int shard_count = static_cast<int>(shards_.size());
   const auto step_rows = static_cast<float>(shard_count * Window::kLanes * window_rows_);
-  const float steps =
-      std::clamp(epochs * static_cast<float>(replay.rows()) / step_rows, kFewestSteps, kMostSteps);
+  const float steps = std::clamp(fit.fit_epochs * static_cast<float>(replay.rows()) / step_rows,
+                                 kFewestSteps, kMostSteps);
   for (Shard& shard : shards_) shard.lanes = {};
   const Span<float> total = shards_[0].gradients;
   const Span<float> learned = weights.first(total.size());
@@ -41,7 +41,7 @@ Status SequenceFit::run(const Objective& objective, const Replay& replay, Span<f
       if (index > 0) as_array(total) += as_array(shards_[index].gradients);
     }
     AdamConfig config;
-    config.learning_rate = learning_rate * (1.0F - static_cast<float>(step) / steps);
+    config.learning_rate = fit.fit_learning_rate * (1.0F - static_cast<float>(step) / steps);
     config.max_gradient_norm = 1.0F;
     RUNG_TRY(adam_.step(config, learned, total));
   }

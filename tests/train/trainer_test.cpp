@@ -115,7 +115,7 @@ static thread_local long allocations = 0;
 TEST_CASE("a whole lifetime, with validation and its record, makes no allocation",
           "[train][long]") {
   MetaConfig config;
-  config.method = Method::mmacl_paper;
+  config.method = ProgressMethodConfig();
   const host::HeapMetaTrainer untrained(config, four_room_problem().space);
   std::vector<Event> room(8000);
   FixedRecorder recorder(room);

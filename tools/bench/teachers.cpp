@@ -13,9 +13,8 @@ void time_teacher(Table& table, const TeacherKind& kind, int size) {
   const std::string name = kind.traits->name;
   const bool discrete = kind.traits->spaces.discrete;
   const TaskSpace space = discrete ? TaskSpace::discrete(size) : kSquare.space();
-  MetaConfig config;
-  config.method = name == "mmacl-paper" ? Method::mmacl_paper : Method::mmacl;
-  config.replay_megabytes = 1;
+  MetaConfig config = host::meta_config(name == "mmacl-paper" ? "mmacl-paper" : "mmacl");
+  host::check(set_setting(config, {"replay_megabytes", {1}}));
   const host::HeapMetaTrainer untrained(config, space);
   const Span<const NamedValue> settings = tools::drill_settings(name);
   const bool scales = !discrete || name == "plr" || name == "accel";

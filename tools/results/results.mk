@@ -71,7 +71,7 @@ $(eval $(call comparison,recall-memoryless,--env recall --lstm-units 0 $(THIRTY)
 
 # Ten targets, drawn once, with three seeds each.
 UNSEEN_TARGETS := 2.9,1.1,0.6 -3.3,2.4,3.1 0.7,0.9,1.9 -1.6,5.2,0.3 3.6,6.8,2.5 -2.4,1.5,1.2 1.8,3.3,3.7 -0.4,7.1,2.2 -3.8,4.0,0.9 2.2,2.0,2.8
-$(eval $(call model,paper-pointmass,--env pointmass --teacher mmacl-paper --steps 153600 --lifetimes 100 --held-out 10 --validation-episodes 2))
+$(eval $(call model,paper-pointmass,--env pointmass --teacher mmacl-paper --any-target 1 --steps 153600 --lifetimes 100 --held-out 10 --validation-episodes 2))
 $(foreach i,1 2 3 4 5 6 7 8 9 10,$(eval $(call comparison,unseen-$(i), \
   --env pointmass --steps 153600 --target=$(word $(i),$(UNSEEN_TARGETS)) --first-seed 1000$(i)1 --seeds 3,target alp-gmm spdl $(call with,mmacl-paper,paper-pointmass))))
 

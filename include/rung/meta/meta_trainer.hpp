@@ -1,36 +1,22 @@
 // Meta-training, as ask and tell: the caller runs the lifetimes, on any learner, thread or machine.
 //
 //   while (!meta.finished()) {
-//     for (int i = 0; i < meta.generation_size(); ++i) {   // All under meta.model().
+//     for (int i = 0; i < meta.batch_size(); ++i) {   // These may run in parallel.
 //       const Assignment assignment = meta.ask(i);
-//       status = meta.tell(run_my_lifetime(assignment));   // In this order.
+//       const Model model = meta.model_for(assignment, room);
+//       status = meta.tell(run_my_lifetime(assignment, model));   // In this order.
 //     }
 //     status = meta.update();
 //   }
 //
-// To learn from logs alone, tell every record and update a few times. host/meta_training.hpp does
-// all of this in one call.
+// A caller that keeps one model at a time takes model() and generation_size() instead, and ends
+// with the same weights. To learn from logs alone, set MetaUse::fit, tell every record and update
+// a few times. host/meta_training.hpp does all of this in one call.
 #pragma once
 
-#include "rung/meta/imagination.hpp"
 #include "rung/meta/meta_config.hpp"
-#include "rung/meta/outcome_objective.hpp"
-#include "rung/meta/progress_objective.hpp"
 
 namespace rung {
-
-// One lifetime to run. The teacher takes the seed, the target and the exploration.
-struct Assignment {
-  std::uint64_t seed = 0;  // Far above any that a comparison uses.
-  std::optional<Task> target;
-  float exploration = 0.0F;
-  Validation validation;
-  bool stop_when_solved = false;  // The model learns nothing from the rest.
-};
-
-// The assignment with that seed. A mirrored one explores with the opposite noise.
-Assignment assign(const MetaConfig& config, const TaskSpace& space, std::uint64_t seed,
-                  bool mirrored);
 
 class MetaTrainer {
  public:
@@ -43,49 +29,57 @@ class MetaTrainer {
   // The contexts of instances must outlive the trainer.
   Status init(const MetaConfig& config, const TaskSpace& space, Memory memory);
 
-  bool finished() const { return lifetimes_ >= config_.lifetimes; }
+  bool finished() const { return progress_.done >= progress_.total; }
+  // The lifetimes that can be asked for before the next update().
+  int batch_size() const;
+  // The first of those that all run under model(). While real lifetimes tune the weights, each
+  // tries weights of its own, so this is 1.
   int generation_size() const;
   Assignment ask(int index) const;
+  // The model that an assignment runs under, written to `room`, which is as long as model()'s
+  // weights.
+  Model model_for(const Assignment& assignment, Span<float> room) const;
   Status tell(const LifetimeRecord& record);
-  // Ends the generation, and changes model().
+  // Ends the generation, and changes the models. The last one is refused, and the run stays
+  // unfinished, if its lifetimes left nothing to learn.
   Status update(Workers& workers);
   Status update();
 
-  const Model& model() const { return model_; }
-  // Lifetimes in finished generations, in this one so far, and in the replay buffer.
-  int lifetimes() const { return lifetimes_; }
-  int told() const { return told_; }
-  int remembered() const { return parts_.replay.lifetimes(); }
+  // What has been learned so far.
+  const Model& learned_model() const { return learned_; }
+  // The model of the next generation, and once finished the learned one.
+  const Model& model() const { return next_; }
+  // Lifetimes in finished generations, in this one so far, and in the method's memory.
+  int lifetimes() const { return progress_.done; }
+  int told() const { return progress_.told; }
+  int remembered() const { return initialised_ ? parts_.method->remembered() : 0; }
   const MetaConfig& config() const { return config_; }
 
   void fields(Archive& archive);
 
  private:
   struct Parts {
-    Span<float> low, high;  // Of the contexts.
-    Span<float> weights;    // Being trained.
-    Span<float> published;
-    Replay replay;
-    SequenceFit fit;
-    Imagination imagination;
-    Span<float> live_gradient;
-    Adam live_adam;
+    MetaMethod* method = nullptr;  // Null in an arena that only counts.
+    Span<float> low, high;         // Of the contexts.
+    // Copies, since tell() may change the method's weights while other lifetimes still run.
+    Span<float> learned, next;
 
-    void take(Arena& arena, const MetaConfig& config, const SpaceShape& space);
+    Parts() = default;
+    Parts(Arena& arena, const MetaConfig& config, const SpaceShape& space);
   };
 
-  bool live() const { return config_.method == Method::mmacl && lifetimes_ >= config_.live_after; }
-  void credit_noise(const LifetimeRecord& record);
+  void fields_of_format_1(Archive& archive);
+  void count_fields(Archive& archive);
+  void publish();
+  void prepare_next();
 
   MetaConfig config_;
   TaskSpace space_;
   Parts parts_;
-  Model model_;
-  ModelShape shape_;
+  Model learned_;
+  Model next_;
   Rng rng_;
-  int lifetimes_ = 0;
-  int told_ = 0;
-  float twin_cost_ = 0.0F;
+  MetaProgress progress_;
   bool initialised_ = false;
 };
 

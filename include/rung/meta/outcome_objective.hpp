@@ -9,11 +9,11 @@ namespace rung {
 
 class OutcomeObjective final : public Objective {
  public:
-  explicit OutcomeObjective(const ModelShape& shape) : layout_(shape) {}
+  explicit OutcomeObjective(const OutcomeShape& shape) : layout_(shape) {}
 
-  static FitSize size(const ModelShape& shape);
+  static FitSize size(const OutcomeShape& shape);
   // The episodes in a tick that suit lifetimes like this one.
-  static int period_for(const LifetimeRecord& record);
+  static int tick_episodes_for(const LifetimeRecord& record);
 
   // Adds the record to the replay buffer, or changes nothing.
   Status remember(const LifetimeRecord& record, const TaskSpace& space, Replay& replay) const;
@@ -23,8 +23,5 @@ class OutcomeObjective final : public Objective {
  private:
   OutcomeModel layout_;
 };
-
-// The training episodes of a lifetime until it was solved, or all of them.
-int episodes_until_solved(const LifetimeRecord& record);
 
 }  // namespace rung

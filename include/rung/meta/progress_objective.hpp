@@ -16,10 +16,10 @@ struct PredictionError {
 
 class ProgressObjective final : public Objective {
  public:
-  ProgressObjective(const ModelShape& shape, int validations)
+  ProgressObjective(const ProgressShape& shape, int validations)
       : layout_(shape), validations_(validations) {}
 
-  static FitSize size(const ModelShape& shape, int validations);
+  static FitSize size(const ProgressShape& shape, int validations);
 
   // Adds the record to the replay buffer, or changes nothing.
   Status remember(const LifetimeRecord& record, const TaskSpace& space, Span<float> weights,

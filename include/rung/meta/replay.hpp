@@ -9,6 +9,8 @@ namespace rung {
 
 class Replay {
  public:
+  static constexpr int kMostLifetimes = 1 << 15;
+
   struct Entry {
     int first_row = 0;
     int rows = 0;
@@ -17,10 +19,10 @@ class Replay {
   };
 
   constexpr Replay() = default;
-  constexpr Replay(Arena& arena, int row_floats, int rows, int lifetimes)
+  constexpr Replay(Arena& arena, int row_floats, int megabytes)
       : width_(row_floats),
-        values_(arena.take<float>(row_floats * rows)),
-        entries_(arena.take<Entry>(lifetimes)) {}
+        values_(arena.take<float>(megabytes * kFloatsPerMegabyte / row_floats * row_floats)),
+        entries_(arena.take<Entry>(kMostLifetimes)) {}
 
   int row_capacity() const { return values_.size() / width_; }
   // Makes room for a lifetime of that many zeroed rows, at least 1 and at most the capacity.
@@ -37,6 +39,8 @@ class Replay {
   void fields(Archive& archive, int rules);
 
  private:
+  static constexpr int kFloatsPerMegabyte = 1 << 18;
+
   int width_ = 1;
   Span<float> values_;
   Span<Entry> entries_;

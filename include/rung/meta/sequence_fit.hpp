@@ -5,6 +5,7 @@
 // gradients flow back one window.
 #pragma once
 
+#include "rung/meta/meta_method.hpp"
 #include "rung/meta/replay.hpp"
 #include "rung/nn/adam.hpp"
 #include "rung/nn/parameters.hpp"
@@ -12,6 +13,30 @@
 #include "rung/train/workers.hpp"
 
 namespace rung {
+
+// The settings of the methods that fit such a model.
+struct FitConfig {
+  int generation_lifetimes = 10;
+  int replay_megabytes = 32;
+  int units = kDefaultModelUnits;
+  float fit_learning_rate = 3e-3F;
+  float fit_epochs = 8.0F;
+
+  template <class Visit>
+  void settings(Visit&& visit, MetaUse use) {
+    if (use == MetaUse::meta_train) {
+      visit(Setting{"generation_lifetimes", 1, 65536,
+                    "fewest lifetimes between two updates of the model"},
+            generation_lifetimes);
+    }
+    if (use == MetaUse::collect) return;
+    visit(Setting{"replay_megabytes", 1, 4096, "most memory for past lifetimes"}, replay_megabytes);
+    visit(kUnitsSetting, units);
+    visit(Setting{"fit_learning_rate", 0, 1, "Adam's step size for the model"}, fit_learning_rate);
+    visit(Setting{"fit_epochs", 0, 1000, "passes over the replay buffer in each generation"},
+          fit_epochs);
+  }
+};
 
 // The rows that some lanes are on.
 class Window {
@@ -71,8 +96,8 @@ class SequenceFit {
         shards_{Shard(arena, size), Shard(arena, size), Shard(arena, size), Shard(arena, size)} {}
 
   // The step size falls to zero over the run, so that it ends on settled weights.
-  Status run(const Objective& objective, const Replay& replay, Span<float> weights, float epochs,
-             float learning_rate, Rng& rng, Workers& workers);
+  Status run(const Objective& objective, const Replay& replay, Span<float> weights,
+             const FitConfig& fit, Rng& rng, Workers& workers);
 
   void fields(Archive& archive) { adam_.fields(archive); }
 

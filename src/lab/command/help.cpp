@@ -1,8 +1,8 @@
 #include "../experiment/names.hpp"
 #include "commands.hpp"
+#include "rung/host/meta_training.hpp"
 #include "rung/host/text.hpp"
 #include "rung/lab/table.hpp"
-#include "rung/meta/meta_config.hpp"
 
 namespace rung::lab {
 namespace {
@@ -149,8 +149,13 @@ std::string help(const std::string& program, const std::string& topic,
   if (general.count(topic) > 0) return usage(program, environments) + overview(environments);
   if (topic == "meta-train" || topic == "collect" || topic == "fit") {
     Table table;
-    return usage(program, environments) + "\nMeta-training, with its defaults:\n" +
-           describe(Settings::of(MetaConfig()), table).text();
+    std::string text = usage(program, environments);
+    for (const std::string& teacher : host::meta_teachers()) {
+      text += "\nMeta-training " + teacher + ", with its defaults:\n" +
+              describe(Settings::of(host::meta_config(teacher)), table).text();
+      table = {};
+    }
+    return text;
   }
   return topic == "learner" ? learner_help(environments) : teacher_help(topic, environments);
 }

@@ -15,15 +15,12 @@ namespace {
 
 constexpr std::uintmax_t kRoomForModel = 1 << 16;
 
-MetaConfig read_method(Flags& flags) {
-  const std::string teacher = flags.text("teacher").value_or("mmacl");
-  MetaConfig config;
-  config.method =
-      teacher == teacher_name(Method::mmacl_paper) ? Method::mmacl_paper : Method::mmacl;
-  if (teacher != teacher_name(config.method)) {
-    throw UsageError("only mmacl and mmacl-paper have models, not " + host::quote(teacher));
+MetaConfig read_method(Flags& flags, MetaUse use) {
+  try {
+    return host::meta_config(flags.text("teacher").value_or(MetaConfig().teacher()), use);
+  } catch (const host::Error& error) {
+    throw UsageError(error.what());
   }
-  return config;
 }
 
 // The lifetimes that the flags describe.
@@ -33,31 +30,29 @@ struct Lifetimes {
   Experiment experiment;
   Problem problem;
 
-  Lifetimes(Flags& flags, const Environments& environments)
+  Lifetimes(Flags& flags, const Environments& environments, MetaUse use)
       : environment(read_environment(flags, environments)),
-        config(read_method(flags)),
+        config(read_method(flags, use)),
         experiment(environment, {}, read_changes(flags, environment)),
         problem(experiment.setup(0).problem) {
     config.targets = environment.meta_targets;
     flags.apply(config);
     if (experiment.changes().target) config.target = problem.target;
-    config.without_target =
-        config.method == Method::mmacl && !problem.test_contexts.empty() && !config.target;
   }
 };
 
 void print_model(const host::Stored& stored, const std::string& path, bool json,
-                 const host::MetaResult* tested) {
+                 const std::optional<host::PredictionErrors>& tested) {
   JsonMembers members{{"teacher", json_text(host::to_text(stored.teacher))},
                       {"lifetimes", std::to_string(stored.lifetimes)},
                       {"weights", std::to_string(stored.weights.size())}};
   std::string text = "Wrote " + path + ": a model for " + host::to_text(stored.teacher) + " with " +
                      members[2].second + " weights, from " + members[1].second + " lifetimes.\n";
-  if (tested != nullptr) {
+  if (tested) {
     members.insert(members.end(),
-                   {{"error", host::fixed(tested->error, 5)},
-                    {"error_without_history", host::fixed(tested->error_without_history, 5)},
-                    {"error_of_zero", host::fixed(tested->error_of_zero, 5)}});
+                   {{"error", host::fixed(tested->model, 5)},
+                    {"error_without_history", host::fixed(tested->without_history, 5)},
+                    {"error_of_zero", host::fixed(tested->zero, 5)}});
     text +=
         "Root mean squared error of predicted progress on held-out lifetimes:\n  the model         "
         "        " +
@@ -70,16 +65,14 @@ void print_model(const host::Stored& stored, const std::string& path, bool json,
 }  // namespace
 
 void meta_train_command(Flags& flags, const Environments& environments) {
-  Lifetimes lifetimes(flags, environments);
+  Lifetimes lifetimes(flags, environments, MetaUse::meta_train);
   MetaConfig& config = lifetimes.config;
   config.seed = flags.count("seed", 0, 1000000).value_or(1);
   const std::string out = flags.required("out");
   host::MetaOptions options;
   options.threads = read_threads(flags);
-  if (config.method == Method::mmacl_paper) {
-    options.held_out_lifetimes = static_cast<int>(
-        flags.count("held_out", 0, 10000).value_or(std::min(20, config.lifetimes)));
-  }
+  if (const auto held_out = flags.count("held_out", 0, 10000))
+    options.held_out_lifetimes = static_cast<int>(*held_out);
   const CheckpointOptions checkpoint_options = read_checkpoint(flags);
   const bool json = flags.toggle("json");
   flags.finish();
@@ -90,13 +83,11 @@ void meta_train_command(Flags& flags, const Environments& environments) {
                                     {static_cast<float>(lifetimes.problem.budget.episodes),
                                      static_cast<float>(lifetimes.problem.budget.steps)}},
                                    {"target_given", {config.target ? 1.0F : 0.0F}}};
-  for (const auto& [setting, value] : Settings::of(config).entries) {
-    if (std::string(setting.name) != "lifetimes") settings.push_back({setting.name, value});
-  }
+  for (const NamedValue& named : host::version_1_settings(config)) settings.push_back(named);
   host::Stored identity;
   identity.kind = FileKind::meta_training;
   identity.environment = host::to_name(lifetimes.experiment.environment().name);
-  identity.teacher = host::to_name(teacher_name(config.method));
+  identity.teacher = host::to_name(config.teacher());
   identity.seed = config.seed;
   identity.settings = settings_checksum(lifetimes.problem, settings);
   const Checkpointing checkpointing(checkpoint_options, identity);
@@ -113,11 +104,11 @@ void meta_train_command(Flags& flags, const Environments& environments) {
   if (!result.complete) checkpointing.fail_as_interrupted();
   result.stored.environment = identity.environment;
   host::write_stored(out, result.stored);
-  print_model(result.stored, out, json, options.held_out_lifetimes > 0 ? &result : nullptr);
+  print_model(result.stored, out, json, result.errors);
 }
 
 void collect_command(Flags& flags, const Environments& environments) {
-  Lifetimes lifetimes(flags, environments);
+  Lifetimes lifetimes(flags, environments, MetaUse::collect);
   MetaConfig& config = lifetimes.config;
   const TaskSpace& space = lifetimes.problem.space;
   // Above the seeds that comparisons start from, so that those stay held out.
@@ -128,15 +119,12 @@ void collect_command(Flags& flags, const Environments& environments) {
   const bool json = flags.toggle("json");
   flags.finish();
 
-  const host::HeapMetaTrainer untrained(config, space);
   Changes changes = lifetimes.experiment.changes();
   changes.model = model_path.value_or("");
   std::optional<Experiment> taught;
-  if (model_path)
-    taught = Experiment(lifetimes.environment, {{teacher_name(config.method)}}, changes);
-  const Model& model = taught ? *taught->plan(0, 0).teacher.model : untrained.model();
-  if (!model_path) config.exploration = 1.0F;
-  if (config.method == Method::mmacl_paper) config.hold_updates = model.shape.period;
+  if (model_path) taught = Experiment(lifetimes.environment, {{config.teacher()}}, changes);
+  const host::Collector collector(lifetimes.environment.simulator, lifetimes.problem, config,
+                                  taught ? taught->plan(0, 0).teacher.model : nullptr);
   require_distinct({out}, files_read(lifetimes.experiment));
   host::GrowingFile log(out);
   {
@@ -144,12 +132,11 @@ void collect_command(Flags& flags, const Environments& environments) {
     pool.in_order(
         config.lifetimes,
         [&](int index) {
-          const Assignment assignment = assign(config, space, first_seed + index, false);
-          host::LogWriter writer(space, model.shape.context == Context::trajectories);
+          const Assignment assignment = collector.assignment(first_seed + index);
+          host::LogWriter writer(space, collector.has_trajectories());
           if (index == 0) writer.add_heading();
           writer.start(assignment.seed, assignment.target);
-          host::run_assignment(lifetimes.experiment.environment().simulator, lifetimes.problem,
-                               model, assignment, writer);
+          collector.run(assignment, writer);
           writer.end();
           return writer.take();
         },
@@ -164,8 +151,7 @@ void collect_command(Flags& flags, const Environments& environments) {
 }
 
 void fit_command(Flags& flags, const Environments& /*environments*/) {
-  MetaConfig config = read_method(flags);
-  config.replay_megabytes = 128;
+  MetaConfig config = read_method(flags, MetaUse::fit);
   flags.apply(config);
   config.seed = flags.count("seed", 0, 1000000).value_or(1);
   const std::string out = flags.required("out");
@@ -176,7 +162,7 @@ void fit_command(Flags& flags, const Environments& /*environments*/) {
   host::check_writable(out, kRoomForModel);
   host::Stored stored = host::fit_logs(flags.files(), config, threads, remark);
   host::write_stored(out, stored);
-  print_model(stored, out, json, nullptr);
+  print_model(stored, out, json, std::nullopt);
 }
 
 }  // namespace rung::lab
