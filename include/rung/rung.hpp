@@ -33,6 +33,7 @@
 #include "rung/teach/space.hpp"
 #include "rung/teach/space_paper.hpp"
 #include "rung/teach/spdl.hpp"
+#include "rung/teach/statistics.hpp"
 #include "rung/teach/target.hpp"
 #include "rung/teach/uniform.hpp"
 #include "rung/train/evaluation.hpp"
