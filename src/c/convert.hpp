@@ -11,12 +11,29 @@
 
 namespace rung::c {
 
+inline rung_status from_status(const Status& status) {
+  static_assert(RUNG_NEEDS_MIGRATION == static_cast<int>(Code::needs_migration));
+  return {static_cast<std::int32_t>(status.code()), status.subject(), status.problem()};
+}
+
 // Runs `call` unless one of the pointers is null.
 template <class Call, class... Pointers>
 rung_status guarded(Call call, Pointers... pointers) {
-  const Status status =
-      ((pointers != nullptr) && ...) ? call() : Status(Code::missing, "a pointer argument");
-  return {static_cast<std::int32_t>(status.code()), status.subject(), status.problem()};
+  return from_status(((pointers != nullptr) && ...) ? call()
+                                                    : Status(Code::missing, "a pointer argument"));
+}
+
+// No struct has grown yet, so each has one size.
+template <class Struct>
+Status check_size(const Struct& given) {
+  if (given.size == 0 || given.size == sizeof(Struct)) return {};
+  return given.size > sizeof(Struct) ? Status(Code::wrong_version, "a struct, by its size,")
+                                     : Status(Code::out_of_range, "a struct's size");
+}
+
+inline std::int32_t from_needs(const Needs& needs) {
+  return (needs.target ? RUNG_NEEDS_TARGET : 0) | (needs.losses ? RUNG_NEEDS_LOSSES : 0) |
+         (needs.scores ? RUNG_NEEDS_SCORES : 0) | (needs.critic ? RUNG_NEEDS_CRITIC : 0);
 }
 
 // For the structs that have the same members in the same order on both sides.

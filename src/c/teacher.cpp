@@ -1,5 +1,4 @@
-#include "convert.hpp"
-#include "rung/core/version.hpp"
+#include "batch.hpp"
 #include "rung/teach/registry.hpp"
 
 using namespace rung;
@@ -15,6 +14,7 @@ const Teacher& core(const rung_teacher* teacher) {
 // Calls `use` with the teacher's kind and the request that the options make.
 template <class Use>
 Status with_request(const rung_teacher_options& options, Use use) {
+  RUNG_TRY(check_size(options));
   const TeacherKind* kind = options.name != nullptr ? find_teacher(options.name) : nullptr;
   RUNG_TRY(require(kind != nullptr, Code::unknown, "the teacher's name"));
   TeacherRequest request;
@@ -28,7 +28,7 @@ Status with_request(const rung_teacher_options& options, Use use) {
     RUNG_TRY(to_model(*options.model, model));
     request.model = &model;
   }
-  std::array<NamedValue, 12> settings{};  // More than any teacher has.
+  std::array<NamedValue, 16> settings{};  // More than any teacher has.
   int count = 0;
   const auto keep = [&](const NamedValue& named) {
     RUNG_TRY(require(count < static_cast<int>(settings.size()), Code::wrong_size,
@@ -41,7 +41,7 @@ Status with_request(const rung_teacher_options& options, Use use) {
   return use(*kind, request);
 }
 
-Status update(Teacher& teacher, const rung_report& given) {
+Status update(Teacher& teacher, const rung_report& given, rung_start_values many) {
   static_assert(sizeof(rung_score) == sizeof(LessonScore));
   RUNG_TRY(require(given.score_count >= 0, Code::out_of_range, "report.score_count"));
   using std::nullopt;
@@ -55,21 +55,22 @@ Status update(Teacher& teacher, const rung_report& given) {
     const auto plain = same_bytes<rung_task>(task);
     return given.start_value(given.context, &plain);
   };
+  auto start_values = [&](const TaskBatch& tasks, Span<float> values) {
+    // int32_t is long on some boards.
+    static_assert(sizeof(int) == sizeof(std::int32_t));
+    many(given.context, tasks.count,
+         tasks.indices.empty() ? nullptr : reinterpret_cast<const int32_t*>(tasks.indices.data()),
+         tasks.dims == 0 ? nullptr : tasks.contexts.data(), values.data());
+  };
+  const Critic single = given.start_value != nullptr ? Critic::of(start_value) : Critic();
   return teacher.update(
       {given.losses != nullptr ? optional(same_bytes<Losses>(*given.losses)) : nullopt,
        given.scores != nullptr ? optional(scores) : nullopt,
-       given.start_value != nullptr ? Critic::of(start_value) : Critic(),
+       many != nullptr ? Critic::of_batches(start_values) : single,
        given.trajectories != nullptr ? optional(encoding) : nullopt});
 }
 
 }  // namespace
-
-const char* rung_version() { return kVersion; }
-
-const char* rung_teacher_name(int32_t index) {
-  return index >= 0 && index < teacher_kinds().size() ? teacher_kinds()[index].traits->name
-                                                      : nullptr;
-}
 
 rung_status rung_teacher_bytes(const rung_teacher_options* options, size_t* bytes) {
   const auto measure = [&](const TeacherKind& kind, const TeacherRequest& request) {
@@ -90,9 +91,11 @@ rung_status rung_teacher_create(const rung_teacher_options* options, void* memor
 }
 
 int32_t rung_teacher_needs(const rung_teacher* teacher) {
-  const Needs needs = teacher != nullptr ? core(teacher).needs() : Needs();
-  return (needs.target ? RUNG_NEEDS_TARGET : 0) | (needs.losses ? RUNG_NEEDS_LOSSES : 0) |
-         (needs.scores ? RUNG_NEEDS_SCORES : 0) | (needs.critic ? RUNG_NEEDS_CRITIC : 0);
+  return teacher != nullptr ? from_needs(core(teacher).needs()) : 0;
+}
+
+int32_t rung_teacher_wanted_trajectories(const rung_teacher* teacher) {
+  return teacher != nullptr ? core(teacher).wanted_trajectories() : 0;
 }
 
 rung_status rung_teacher_next(rung_teacher* teacher, rung_lesson* lesson) {
@@ -119,11 +122,46 @@ rung_status rung_teacher_abandon(rung_teacher* teacher, const rung_lesson* lesso
 }
 
 rung_status rung_teacher_update(rung_teacher* teacher, const rung_report* report) {
-  return guarded([&] { return update(core(teacher), *report); }, teacher, report);
+  return guarded([&] { return update(core(teacher), *report, nullptr); }, teacher, report);
 }
 
 int32_t rung_teacher_work(rung_teacher* teacher, int32_t slices) {
   return teacher != nullptr && core(teacher).work(slices) ? 1 : 0;
+}
+
+rung_status rung_teacher_next_all(rung_teacher* teacher, const rung_lessons* lessons) {
+  const auto next = [&] {
+    RUNG_TRY(require(core(teacher).initialised(), Code::not_initialised, "the teacher"));
+    const Columns columns(core(teacher).space(), *lessons, nullptr);
+    RUNG_TRY(columns.check());
+    for (int place = 0; place < columns.size(); ++place) columns.put(place, core(teacher).next());
+    return Status();
+  };
+  return guarded(next, teacher, lessons);
+}
+
+rung_status rung_teacher_record_all(rung_teacher* teacher, const rung_lessons* lessons,
+                                    const rung_episodes* episodes) {
+  const auto record = [&] {
+    const Columns columns(core(teacher).space(), *lessons, episodes);
+    RUNG_TRY(columns.check());
+    return core(teacher).record_all(columns);
+  };
+  return guarded(record, teacher, lessons, episodes);
+}
+
+rung_status rung_teacher_abandon_all(rung_teacher* teacher, const rung_lessons* lessons) {
+  const auto abandon = [&] {
+    const Columns columns(core(teacher).space(), *lessons, nullptr);
+    RUNG_TRY(columns.check());
+    return core(teacher).abandon_all(columns);
+  };
+  return guarded(abandon, teacher, lessons);
+}
+
+rung_status rung_teacher_update_all(rung_teacher* teacher, const rung_report* report,
+                                    rung_start_values start_values) {
+  return guarded([&] { return update(core(teacher), *report, start_values); }, teacher, report);
 }
 
 rung_status rung_teacher_probabilities(const rung_teacher* teacher, float* probabilities,
@@ -162,6 +200,33 @@ rung_status rung_teacher_set_target(rung_teacher* teacher, const rung_task* targ
                  target);
 }
 
+rung_status rung_teacher_set_region(rung_teacher* teacher, const float* low, const float* high,
+                                    const int32_t* tasks, int32_t task_count) {
+  const auto aim = [&] {
+    RUNG_TRY(require(tasks != nullptr ? task_count > 0 : task_count == 0, Code::out_of_range,
+                     "a region's number of tasks"));
+    // Bounds over discrete tasks are refused before they are read.
+    const int dims = std::max(core(teacher).space().dims, 1);
+    return core(teacher).set_region({{low, low != nullptr ? dims : 0},
+                                     {high, high != nullptr ? dims : 0},
+                                     {reinterpret_cast<const int*>(tasks), task_count}});
+  };
+  return guarded(aim, teacher);
+}
+
+rung_storage rung_buffer_storage(void* buffer, uint32_t bytes) {
+  const auto read = [](void* context, uint32_t offset, void* data, uint32_t size) -> int32_t {
+    std::memcpy(data, static_cast<const std::uint8_t*>(context) + offset, size);
+    return 1;
+  };
+  const auto write = [](void* context, uint32_t offset, const void* data,
+                        uint32_t size) -> int32_t {
+    std::memcpy(static_cast<std::uint8_t*>(context) + offset, data, size);
+    return 1;
+  };
+  return {buffer, read, write, buffer != nullptr ? bytes : 0};
+}
+
 uint32_t rung_teacher_checkpoint_bytes(rung_teacher* teacher) {
   return teacher != nullptr ? checkpoint_bytes(core(teacher)) : 0;
 }
@@ -172,4 +237,19 @@ rung_status rung_teacher_save(rung_teacher* teacher, const rung_storage* storage
 
 rung_status rung_teacher_load(rung_teacher* teacher, const rung_storage* storage) {
   return guarded([&] { return load(to_storage(*storage), core(teacher)); }, teacher, storage);
+}
+
+rung_status rung_teacher_load_reporting(rung_teacher* teacher, const rung_storage* storage,
+                                        rung_load_report* report) {
+  const auto read = [&] {
+    static_assert(RUNG_MAX_FRESH_PARTS == LoadReport::kMostParts);
+    LoadReport found;
+    RUNG_TRY(load(to_storage(*storage), found, core(teacher)));
+    report->count = found.count();
+    rung_fresh_part* out = report->parts;
+    for (const FreshPart& part : found.parts())
+      *out++ = {part.name, from_status(part.reason), part.partly ? 1 : 0};
+    return Status();
+  };
+  return guarded(read, teacher, storage, report);
 }

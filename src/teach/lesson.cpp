@@ -1,11 +1,14 @@
 #include "rung/teach/lesson.hpp"
 
+#include <limits>
+
 #include "rung/core/finite.hpp"
 
 namespace rung {
 
 Status Critic::ask(const TaskBatch& tasks, Span<float> values) const {
   if (start_values != nullptr) {
+    values.fill(std::numeric_limits<float>::quiet_NaN());  // So that one left out is refused.
     start_values(context, tasks, values);
   } else {
     for (int place = 0; place < tasks.count; ++place)

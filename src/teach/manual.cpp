@@ -96,7 +96,7 @@ void ManualCore::weigh_stages() {
   for (int stage = 0; stage <= stage_; ++stage) {
     const float share = stage == stage_ ? 1.0F - config_.earlier_share
                                         : config_.earlier_share / static_cast<float>(stage_);
-    weights().set(task_of(stage), weights().weights()[task_of(stage)] + share);
+    weights().set(task_of(stage), weights()[task_of(stage)] + share);
   }
 }
 

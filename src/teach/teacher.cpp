@@ -128,8 +128,23 @@ Status Teacher::record_all(Span<const Lesson> lessons, Span<const Episode> episo
 }
 
 Status Teacher::record_all(const ResultBatch& batch) {
+  RUNG_TRY(check_all_open(batch));
+  for (int place = 0; place < batch.size(); ++place) {
+    const Lesson lesson = batch.lesson(place);
+    accept(lesson, batch.episode(place), number_of(lesson.serial));
+  }
+  return {};
+}
+
+Status Teacher::abandon_all(const ResultBatch& batch) {
+  RUNG_TRY(check_all_open(batch));
+  for (int place = 0; place < batch.size(); ++place) RUNG_TRY(abandon(batch.lesson(place)));
+  return {};
+}
+
+// The lessons are closed, so that one which is given twice is found, and then opened again.
+Status Teacher::check_all_open(const ResultBatch& batch) {
   if (!initialised_) return kNotInitialised;
-  // A rehearsal, in which lessons are closed so that one given twice is found, and opened again.
   Status status;
   int closed = 0;
   for (; closed < batch.size(); ++closed) {
@@ -141,12 +156,7 @@ Status Teacher::record_all(const ResultBatch& batch) {
   }
   for (int place = 0; place < closed; ++place)
     parts_.ledger.reopen(number_of(batch.lesson(place).serial));
-  RUNG_TRY(status);
-  for (int place = 0; place < closed; ++place) {
-    const Lesson lesson = batch.lesson(place);
-    accept(lesson, batch.episode(place), number_of(lesson.serial));
-  }
-  return {};
+  return status;
 }
 
 Status Teacher::abandon(const Lesson& lesson) {
@@ -259,7 +269,7 @@ Lesson Teacher::lesson_at(float point, Rng& rng) const {
 float Teacher::chance_of(int task) const {
   const float total = weights().total();
   if (total < kLeastTotal) return 1.0F / static_cast<float>(allowed_count());
-  const float by_weight = (1.0F - exploration_) * (weights().weights()[task] / total);
+  const float by_weight = (1.0F - exploration_) * (weights()[task] / total);
   return exploration_ > 0.0F ? by_weight + exploration_ / static_cast<float>(allowed_count())
                              : by_weight;
 }

@@ -183,3 +183,99 @@ TEST_CASE("ask and tell through the C API make a better model, which survives a 
     episodes += run_lifetime(read, {seed, 1, target, 0.0F, 1, 0, 0, 0}).size() - 1;
   REQUIRE(episodes < 20 * 15);  // Untaught, it takes over 30.
 }
+
+TEST_CASE("the C API lists every setting, and takes each at its default", "[c]") {
+  rung_teacher_info teacher{};
+  teacher.size = sizeof teacher;
+  REQUIRE(words(rung_teacher_describe("bandit", &teacher)) == "ok");
+  REQUIRE((teacher.spaces == RUNG_DISCRETE + RUNG_INSTANCES && teacher.setting_count == 6));
+  std::vector<rung_setting_info> infos(teacher.setting_count);
+  std::vector<rung_setting> settings;
+  for (rung_setting_info& info : infos) {
+    REQUIRE(words(rung_teacher_setting("bandit", static_cast<int>(settings.size()), &info)) ==
+            "ok");
+    settings.push_back({info.name, info.defaults, info.default_count});
+  }
+  REQUIRE(std::string(infos[1].choices) == "online|window|sampling");
+  REQUIRE((infos[2].kind == RUNG_REAL && infos[2].defaults[0] == 0.1F && infos[2].high == 1.0F));
+  rung_teacher_options options = options_for("bandit");
+  options.settings = settings.data();
+  options.setting_count = teacher.setting_count;
+  const Handle handle(options);
+  REQUIRE(rung_teacher_setting("bandit", 6, infos.data()).code == RUNG_OUT_OF_RANGE);
+  REQUIRE(rung_teacher_describe("bandi", &teacher).code == RUNG_UNKNOWN);
+  std::size_t bytes = 0;
+  options.size = sizeof options + 8;
+  REQUIRE(rung_teacher_bytes(&options, &bytes).code == RUNG_WRONG_VERSION);
+}
+
+TEST_CASE("a C batch is taken whole or not at all, with grades and statistics", "[c]") {
+  const rung_teacher_options options = options_for("learnability", 1);
+  const Handle handle(options);
+  std::array<std::int32_t, 2> index{};
+  std::array<std::int32_t, 2> origin{};
+  std::array<std::uint64_t, 2> serial{};
+  std::array<float, 2> probability{};
+  rung_lessons lessons{0, 2, index.data(), nullptr, nullptr, probability.data(), origin.data()};
+  REQUIRE(words(rung_teacher_next_all(handle.teacher, &lessons)) == "lessons.serial is missing");
+  lessons.serial = serial.data();
+  REQUIRE(words(rung_teacher_next_all(handle.teacher, &lessons)) == "ok");
+
+  Teacher& teacher = *reinterpret_cast<Teacher*>(handle.teacher);
+  const Bytes before = saved(teacher);
+  const Floats returns{1.0F, 3.0F};
+  Floats grades{0.25F, 1.5F};
+  const rung_episodes episodes{0, returns.data(), nullptr, grades.data(), nullptr};
+  REQUIRE(rung_teacher_record_all(handle.teacher, &lessons, &episodes).code == RUNG_OUT_OF_RANGE);
+  grades[1] = 0.75F;
+  serial[1] = 1;
+  REQUIRE(rung_teacher_record_all(handle.teacher, &lessons, &episodes).code == RUNG_REPEATED);
+  REQUIRE(rung_teacher_abandon_all(handle.teacher, &lessons).code == RUNG_REPEATED);
+  REQUIRE(same(saved(teacher), before));
+  serial[1] = 2;
+  REQUIRE(words(rung_teacher_record_all(handle.teacher, &lessons, &episodes)) == "ok");
+  REQUIRE(static_cast<LearnabilityCore&>(teacher).success_rates()[0] == Approx(0.0975));
+
+  std::size_t bytes = 0;
+  REQUIRE(words(rung_statistics_bytes(&options.space, 4, &bytes)) == "ok");
+  Bytes memory(bytes);
+  rung_statistics* statistics = nullptr;
+  REQUIRE(words(rung_statistics_create(&options.space, 4, memory.data(), bytes, &statistics)) ==
+          "ok");
+  REQUIRE(words(rung_statistics_add(statistics, &lessons, &episodes)) == "ok");
+  index[1] = 1;
+  REQUIRE(words(rung_statistics_add(statistics, &lessons, &episodes)) ==
+          "the task is out of range");
+  rung_tally tally{};
+  REQUIRE(words(rung_statistics_tasks(statistics, &tally, 1)) == "ok");
+  REQUIRE((tally.episodes == 2 && tally.success == 0.5F && tally.total_return == 2.0F));
+}
+
+TEST_CASE("C teachers without a seed differ, take a region, and report on a load", "[c]") {
+  const Handle first(options_for("uniform", 1000000));
+  const Handle second(options_for("uniform", 1000000));
+  REQUIRE(first.next().task.index != second.next().task.index);
+
+  const rung_task target{};
+  rung_teacher_options options = options_for("target", 5);
+  options.target = &target;
+  const Handle aimed(options);
+  const std::array<std::int32_t, 2> listed{1, 3};
+  REQUIRE(words(rung_teacher_set_region(aimed.teacher, nullptr, nullptr, listed.data(), 2)) ==
+          "ok");
+  Floats shown(5);
+  REQUIRE(words(rung_teacher_probabilities(aimed.teacher, shown.data(), 5)) == "ok");
+  REQUIRE(shown == Floats{0.0F, 0.5F, 0.0F, 0.5F, 0.0F});
+
+  Bytes bytes(rung_teacher_checkpoint_bytes(aimed.teacher));
+  const rung_storage storage = rung_buffer_storage(bytes.data(), bytes.size());
+  REQUIRE(words(rung_teacher_save(aimed.teacher, &storage)) == "ok");
+  const rung_task another{4, {}};
+  options.target = &another;
+  const Handle updated(options);
+  rung_load_report report{};
+  REQUIRE(words(rung_teacher_load_reporting(updated.teacher, &storage, &report)) == "ok");
+  REQUIRE(report.count == 1);
+  REQUIRE(words(report.parts[0].reason) == "the program's target has changed");
+  REQUIRE(updated.next().task.index == 4);
+}

@@ -18,7 +18,7 @@ class SumTree {
       : nodes_(arena.take<float>(2 * tasks)), counted_(counted) {}
 
   int size() const { return nodes_.size() / 2; }
-  Span<const float> weights() const { return leaves(); }
+  float operator[](int task) const { return nodes_[size() + task]; }
   float total() const { return size() > 0 ? sum(1) : 0.0F; }
 
   // A weight that is negative or NaN counts as 0.

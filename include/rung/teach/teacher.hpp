@@ -41,6 +41,7 @@ class Teacher {
   Status next_all(Span<Lesson> lessons);
   Status record_all(Span<const Lesson> lessons, Span<const Episode> episodes);
   Status record_all(const ResultBatch& batch);
+  Status abandon_all(const ResultBatch& batch);
 
   // For a finite space, the distribution that the next lesson's task comes from. A teacher that
   // holds a task shows the distribution that it was drawn from.
@@ -166,6 +167,7 @@ class Teacher {
 
  private:
   Status check_open(const Lesson& lesson, std::uint64_t& number) const;
+  Status check_all_open(const ResultBatch& batch);
   void accept(const Lesson& lesson, const Episode& episode, std::uint64_t number);
   float chance_of(int task) const;
   std::uint64_t seed_for(const TeacherConfig& config);
