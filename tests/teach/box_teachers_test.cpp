@@ -100,12 +100,13 @@ TEST_CASE("adr widens to the edge of what succeeds, once all that a bound has ou
   config.start = {2.0F, 5.0F};
   Adr<Box<2>> teacher;
   REQUIRE_OK(teacher.init(config, kSquare));
-  REQUIRE(teacher.next().task.context[0] == 2.0F);
+  REQUIRE((teacher.low(0) == 2.0F && teacher.high(1) == 5.0F));
 
   std::vector<Lesson> pinned;
   while (pinned.size() < 20) {
     const Lesson lesson = teacher.next();
     if (lesson.origin == 1) pinned.push_back(lesson);
+    if (lesson.origin != 1) REQUIRE_OK(teacher.abandon(lesson));
   }
   for (const Lesson& lesson : pinned) {
     REQUIRE(teacher.high(0) == 2.0F);
@@ -119,4 +120,73 @@ TEST_CASE("adr widens to the edge of what succeeds, once all that a bound has ou
   }
   REQUIRE(teacher.high(0) == Approx(6.25).margin(0.26));
   REQUIRE((teacher.low(0) == 0.0F && teacher.low(1) == 0.0F && teacher.high(1) == 10.0F));
+}
+
+TEST_CASE("spdl narrows to its target in any number of dimensions", "[spdl]") {
+  constexpr int kDims = 12;
+  Box<kDims> box{};
+  box.high.fill(1.0F);
+  SpdlConfig config = spdl_config();
+  config.target = Task::at(Floats(kDims, 0.7F));
+  config.step_kl = 0.5F;
+  const auto teacher = std::make_unique<Spdl<Box<kDims>>>();
+  REQUIRE_OK(teacher->init(config, box));
+  teach_with_critic(*teacher, 80, [](const Task& /*task*/) { return 2.0F; });
+  REQUIRE(teacher->sd(kDims - 1) < 0.001F);
+  REQUIRE(teacher->mean(kDims - 1) == Approx(0.7).margin(0.002));
+}
+
+TEST_CASE("spdl without a threshold stops where the learner begins to fail", "[spdl]") {
+  SpdlConfig config;
+  config.target = Task::at({9.0F, 2.0F});
+  const auto teacher = std::make_unique<Spdl<Box<2>>>();
+  REQUIRE_OK(teacher->init(config, kSquare));
+  const float unit = GENERATE(1e-3F, 1e4F);
+  for (const float edge : {2.0F, 7.0F}) {
+    for (int episode = 1; episode <= 2000; ++episode) {
+      const Lesson lesson = teacher->next();
+      REQUIRE_OK(teacher->record(lesson, {0.0F, lesson.task.context[0] < edge}));
+      if (episode % 20 != 0) continue;
+      REQUIRE_OK(update_with_critic(
+          *teacher, [&](const Task& task) { return unit * (edge - task.context[0] - 50.0F); }));
+    }
+    const float solved =
+        share_of(*teacher, [&](const Task& task) { return task.context[0] < edge; });
+    REQUIRE((solved > 0.22F && solved < 0.7F));
+  }
+}
+
+TEST_CASE("spdl spreads over a region", "[spdl]") {
+  const Floats low{6.0F, 0.0F};
+  const Floats high{9.0F, 1.0F};
+  SpdlConfig config;
+  config.region = Region::between(low, high);
+  config.value_threshold = {1.0F};
+  const auto teacher = std::make_unique<Spdl<Box<2>>>();
+  REQUIRE_OK(teacher->init(config, kSquare));
+  teach_with_critic(*teacher, 50, [](const Task& /*task*/) { return 2.0F; });
+  REQUIRE(gap(Floats{teacher->mean(0), teacher->sd(0)}, Floats{7.5F, 0.866F}) < 0.05F);
+}
+
+TEST_CASE("adr widens at a high mark of 1", "[adr]") {
+  AdrConfig config;
+  config.high_mark = 1.0F;
+  Adr<Box<2>> teacher;
+  REQUIRE_OK(teacher.init(config, kSquare));
+  for (int episode = 0; episode < 1500; ++episode)
+    REQUIRE_OK(teacher.record(teacher.next(), {0.0F, true}));
+  REQUIRE((teacher.low(0) == 0.0F && teacher.high(1) == 10.0F));
+}
+
+TEST_CASE("adr finds an easy start by itself, by success or by return alone", "[adr]") {
+  const bool reports = GENERATE(true, false);
+  Adr<Box<2>> teacher;
+  REQUIRE_OK(teacher.init({}, kSquare));
+  for (int episode = 0; episode < 3000; ++episode) {
+    const Lesson lesson = teacher.next();
+    const bool easy = lesson.task.context[0] > 7.0F;
+    REQUIRE_OK(teacher.record(lesson, {easy ? -50.0F : -51.0F, easy && reports}));
+  }
+  REQUIRE(teacher.low(0) == Approx(7.0).margin(0.5));
+  REQUIRE((teacher.high(0) == 10.0F && teacher.low(1) == 0.0F));
 }

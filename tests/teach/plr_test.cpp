@@ -1,4 +1,5 @@
 #include <memory>
+#include <set>
 
 #include "rung/teach/accel.hpp"
 #include "support/teaching.hpp"
@@ -99,4 +100,61 @@ TEST_CASE("accel climbs by the user's mutation, and discards one that leaves the
   REQUIRE(share_of(*accel, at_the_top) > 0.6F);
   REQUIRE(share_of(*plr, at_the_top) < 0.01F);
   REQUIRE(share_of(*plr, [](const Task& task) { return task.context[0] > 0.8F; }) > 0.7F);
+}
+
+TEST_CASE("plr takes every score, before or after its result and however many", "[plr]") {
+  const bool before = GENERATE(true, false);
+  PlrConfig config;
+  config.seed = 1;
+  const auto finite = std::make_unique<Plr<Discrete<100000>, 4096>>();
+  const auto box = std::make_unique<Plr<Box<1>, 4096>>();
+  REQUIRE_OK(finite->init(config));
+  REQUIRE_OK(box->init(config, {{0.0F}, {1.0F}}));
+  for (ReplayingTeacher* teacher : std::array<ReplayingTeacher*, 2>{finite.get(), box.get()}) {
+    std::vector<Lesson> lessons(2000);
+    REQUIRE_OK(teacher->next_all(lessons));
+    std::vector<LessonScore> scores;
+    std::set<std::pair<int, float>> issued;
+    for (const Lesson& lesson : lessons) {
+      if (!before) REQUIRE_OK(teacher->record(lesson, {}));
+      scores.push_back({lesson.serial, 1.0F, 1.0F});
+      issued.emplace(lesson.task.index, lesson.task.context[0]);
+    }
+    REQUIRE_OK(teacher->update({{}, Span<const LessonScore>(scores), {}, {}}));
+    std::set<std::pair<int, float>> kept;
+    for (int slot = 0; slot < teacher->buffer().size(); ++slot) {
+      const Task level = teacher->buffer().levels().get(teacher->space(), slot);
+      kept.emplace(level.index, level.context[0]);
+    }
+    REQUIRE((kept == issued));
+  }
+}
+
+TEST_CASE("accel scores a mutation whose parent has left the buffer", "[plr]") {
+  AccelConfig config;
+  config.start = {0.5F};
+  config.replay_probability = 0.0F;
+  config.mutation_probability = 1.0F;
+  Accel<Box<1>, 1> teacher;
+  REQUIRE_OK(teacher.init(config, {{0.0F}, {1.0F}}));
+  std::array<Lesson, 5> children;
+  REQUIRE_OK(teacher.next_all(children));
+  float rising = 0.0F;
+  for (const Lesson& child : children) {
+    rising += 1.0F;
+    score(teacher, child.serial, rising, rising);
+    REQUIRE(teacher.buffer().levels().get(teacher.space(), 0).context == child.task.context);
+  }
+}
+
+TEST_CASE("accel starts from the first level that is solved", "[plr]") {
+  const auto teacher = std::make_unique<Accel<Discrete<1000>>>();
+  REQUIRE_OK(teacher->init({}));
+  for (bool solved = false; !solved;) {
+    const Lesson lesson = teacher->next();
+    solved = lesson.task.index < 50;
+    score(*teacher, lesson.serial, 1.0F, 1.0F);
+    REQUIRE_OK(teacher->record(lesson, {0.0F, solved}));
+  }
+  REQUIRE(share_of(*teacher, [](const Task& task) { return task.index < 300; }) > 0.9F);
 }

@@ -162,3 +162,94 @@ TEST_CASE("mmacl-online finds the task that raises the target's return", "[teach
   REQUIRE(counts[2] > 2400);
   REQUIRE(counts[0] >= 800);
 }
+
+TEST_CASE("manual is not promoted by the episodes that end first", "[teach]") {
+  ManualConfig config;
+  config.stage_tasks = {0, 1};
+  config.promotion_success_rate = 0.8F;
+  Manual<Discrete<2>> teacher;
+  REQUIRE_OK(teacher.init(config));
+  const auto run_wave = [&](int successes) {
+    std::vector<Lesson> lessons(256);
+    REQUIRE_OK(teacher.next_all(lessons));
+    for (int i = 0; i < 256; ++i) REQUIRE_OK(teacher.record(lessons[i], {0.0F, i < successes}));
+  };
+  run_wave(200);
+  REQUIRE(teacher.stage() == 0);
+  run_wave(210);
+  REQUIRE(teacher.stage() == 1);
+}
+
+TEST_CASE("manual is not held up for long by a lesson that never comes back", "[teach]") {
+  ManualConfig config;
+  config.stage_tasks = {0, 1};
+  config.promotion_success_rate = 0.8F;
+  Manual<Discrete<2>> teacher;
+  REQUIRE_OK(teacher.init(config));
+  static_cast<void>(teacher.next());
+  for (int episode = 0; episode < 40; ++episode)
+    REQUIRE_OK(teacher.record(teacher.next(), {0.0F, true}));
+  REQUIRE(teacher.stage() == 1);
+}
+
+TEST_CASE("manual leaves stages by steps or return, goes back, and rehearses", "[teach]") {
+  ManualConfig config;
+  config.stage_tasks = {3, 2, 1, 0};
+  config.first_stage = 1;
+  config.stage_steps = {50, 50};
+  config.stage_returns = {9.0F, 9.0F, -2.0F};
+  config.window_episodes = 2;
+  config.demotion_success_rate = 0.5F;
+  config.earlier_share = 0.3F;
+  Manual<Discrete<4>> teacher;
+  REQUIRE_OK(teacher.init(config));
+  const auto stage_after = [&](int task, const Episode& episode) {
+    give(teacher, task, episode);
+    return teacher.stage();
+  };
+  REQUIRE(stage_after(2, {0.0F, true, 49}) == 1);
+  REQUIRE(stage_after(2, {0.0F, true, 1}) == 2);
+  REQUIRE(gap(probabilities(teacher), Floats{0.0F, 0.7F, 0.15F, 0.15F}) < 1e-6F);
+  REQUIRE(stage_after(1, {-4.0F, true}) == 2);
+  REQUIRE(stage_after(3, {99.0F, true}) == 2);  // A rehearsal is not judged.
+  REQUIRE(stage_after(1, {-1.0F, true}) == 2);
+  REQUIRE(stage_after(1, {-3.0F, true}) == 3);
+  REQUIRE(stage_after(0, {0.0F, false}) == 3);
+  REQUIRE(stage_after(0, {0.0F, false}) == 2);
+}
+
+TEST_CASE("with return alone, manual waits until the return stops rising", "[teach]") {
+  ManualConfig config;
+  config.stage_tasks = {0, 1};
+  config.promotion_success_rate = 0.8F;
+  Manual<Discrete<2>> teacher;
+  REQUIRE_OK(teacher.init(config));
+  for (int episode = 0; episode < 230; ++episode) {
+    if (episode <= 200) REQUIRE(teacher.stage() == 0);
+    give(teacher, 0, {static_cast<float>(std::min(episode, 200)) - 1000.0F});
+  }
+  REQUIRE(teacher.stage() == 1);
+}
+
+TEST_CASE("the window bandit tries every task before it trusts a slope", "[teach]") {
+  Bandit<Discrete<2>> teacher;
+  REQUIRE_OK(teacher.init(bandit_config(BanditEstimate::window)));
+  for (const float score : {0.0F, 1000.0F}) hold(teacher, 0, score);
+  REQUIRE(probabilities(teacher)[1] == Approx(0.95));
+}
+
+TEST_CASE("space-paper can rank as its released code does", "[space]") {
+  SpacePaperConfig config;
+  config.ranking = SpaceRanking::released;
+  SpacePaper<Discrete<3>> teacher;
+  REQUIRE_OK(teacher.init(config));
+  const auto set_after = [&](int steps, const Floats& values) {
+    REQUIRE_OK(teacher.record(teacher.next(), {0.0F, false, steps}));
+    REQUIRE_OK(update_with_values(teacher, values));
+    return std::vector<int>(teacher.current_set().begin(), teacher.current_set().end());
+  };
+  REQUIRE(set_after(100, {5.0F, 5.0F, 4.9F}) == std::vector{2});
+  REQUIRE(set_after(100, {6.0F, 4.0F, 5.0F}) == std::vector{1, 2});
+  REQUIRE(set_after(199, {1.0F, 9.0F, 8.0F}) == std::vector{1, 2});
+  REQUIRE(set_after(1, {1.0F, 9.0F, 8.0F}) == std::vector{0, 2});
+}
