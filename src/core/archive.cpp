@@ -105,14 +105,23 @@ void Archive::each_value(Span<T> values, Each each) {
 void Archive::array(Span<float> values) { array(values, -kLargestFloat, kLargestFloat); }
 
 void Archive::array(Span<float> values, float low, float high) {
-  if (frame_.run == Run::write_fields) {  // Most of a checkpoint's bytes take this short way.
+  if (reading() || migrating())
+    return each_value(values, [&](float& value) { expect(is_within(field(value), low, high)); });
+  // Most of a checkpoint's bytes are floats, so saving them has loops of its own.
+  const bool writing = frame_.run == Run::write_fields;
+  if (writing || checking_) {
     for (const float value : values) {
-      expect(is_within(value, low, high));
-      put(float_bits(value), 4);
+      if (!is_within(value, low, high)) expect(false);
     }
-    return;
   }
-  each_value(values, [&](float& value) { expect(is_within(field(value), low, high)); });
+  if (writing) put_floats(values);
+  count_floats(values.size());
+}
+
+void Archive::count_floats(int count) {
+  shape(count);
+  shape(sizeof(float));
+  frame_.field_bytes += 4 * static_cast<std::uint32_t>(count);
 }
 
 void Archive::array(Span<std::uint32_t> values) {
@@ -138,6 +147,7 @@ void Archive::array(Span<std::uint8_t> values, std::uint8_t high) {
 void Archive::steady_array(Span<float> values, const std::uint32_t& revision, float low) {
   if (frame_.run == Run::write_fields && deferred_count_ < deferred_.size()) {
     deferred_[deferred_count_++] = {values, &revision, revision, chunk_offset_ + chunk_bytes_};
+    count_floats(values.size());
   } else {
     array(values, low, kLargestFloat);
   }
@@ -199,7 +209,7 @@ void Archive::pass_over(std::uint64_t bytes) {
 // Writes `value` or reads its replacement, as the run requires.
 std::uint32_t Archive::exchange(std::uint32_t value, int bytes) {
   if (frame_.run == Run::write_fields) put(value, bytes);
-  if (frame_.run == Run::write_fields || frame_.run == Run::write_sections) return value;
+  if (frame_.run == Run::write_sections) return value;
   shape(bytes);
   const std::uint32_t offset = frame_.stored.start + frame_.field_bytes;
   pass_over(static_cast<std::uint32_t>(bytes));
@@ -212,6 +222,18 @@ void Archive::put(std::uint32_t value, int bytes) {
   if (chunk_bytes_ + 4 > chunk_.size()) flush();
   put_word(&chunk_[chunk_bytes_], value);
   chunk_bytes_ += static_cast<std::uint32_t>(bytes);
+}
+
+void Archive::put_floats(Span<const float> values) {
+  for (const float* next = values.begin(); next != values.end();) {
+    if (chunk_bytes_ + 4 > chunk_.size()) flush();
+    const auto count =
+        std::min<std::size_t>(values.end() - next, (chunk_.size() - chunk_bytes_) / 4);
+    std::uint8_t* place = &chunk_[chunk_bytes_];
+    for (const float* last = next + count; next != last; place += 4)
+      put_word(place, float_bits(*next++));
+    chunk_bytes_ += 4 * static_cast<std::uint32_t>(count);
+  }
 }
 
 void Archive::flush() {

@@ -1,5 +1,6 @@
 // An archive's sections and named values. docs/formats.md gives their bytes.
 #include <cstring>
+#include <utility>
 
 #include "rung/core/archive.hpp"
 
@@ -18,14 +19,13 @@ const char* subject_of(const char* name) { return *name == '\0' ? "the checkpoin
 }  // namespace
 
 Archive::Frame Archive::run_list(Run run, const Header& header, Call list) {
-  Frame other;
-  other.run = run;
-  other.version = header.version;
-  other.stored = header;
-  std::swap(frame_, other);
+  static constexpr Frame kBlank;
+  const Frame outer = std::exchange(frame_, kBlank);
+  frame_.run = run;
+  frame_.version = header.version;
+  frame_.stored = header;
   list();
-  std::swap(frame_, other);
-  return other;
+  return std::exchange(frame_, outer);
 }
 
 bool Archive::run_section(const char* name, int version, Keep keep, Call list) {
@@ -34,6 +34,7 @@ bool Archive::run_section(const char* name, int version, Keep keep, Call list) {
     return true;
   }
   if (small_ && keep == Keep::in_flight) return true;
+  frame_.has_sections = true;
   if (frame_.run == Run::measure) measure_section(name, version, list);
   if (frame_.run == Run::write_sections) write_section(name, version, list);
   return frame_.run != Run::read || read_section(name, version, keep, list) || !loading();
@@ -47,7 +48,32 @@ void Archive::measure_section(const char* name, int version, Call list) {
   frame_.section_bytes += kHeaderBytes + length_of(name) + inner.field_bytes + inner.section_bytes;
 }
 
+// A save in slices begins in RAM, where the header can be filled in afterwards. That spares it the
+// measuring, which is most of its work.
+void Archive::write_and_patch(const char* name, int version, Call list) {
+  const std::uint32_t start = chunk_offset_ + chunk_bytes_;
+  Header header{version};
+  write_header(name, header);
+  const Frame fields = run_list(Run::write_fields, header, list);
+  expect(fields.consistent);
+  header.fingerprint = fields.fingerprint;
+  header.field_bytes = fields.field_bytes;
+  if (fields.has_sections) {
+    const Frame sections = run_list(Run::write_sections, header, list);
+    expect(sections.consistent);
+    header.section_bytes = sections.section_bytes;
+  }
+  frame_.section_bytes +=
+      kHeaderBytes + length_of(name) + header.field_bytes + header.section_bytes;
+  flush();
+  const std::uint32_t end = std::exchange(chunk_offset_, start);
+  write_header(name, header);
+  flush();
+  chunk_offset_ = end;
+}
+
 void Archive::write_section(const char* name, int version, Call list) {
+  if (!deferred_.empty()) return write_and_patch(name, version, list);
   const Frame size = run_list(Run::measure, {version}, list);
   const Header header{version, size.fingerprint, size.field_bytes, size.section_bytes};
   write_header(name, header);
@@ -142,8 +168,8 @@ bool Archive::find(const char* name, Header& header) {
 int Archive::named_words(const char* name, Span<std::uint32_t> words, int count) {
   Header header{0, 0, 4 * static_cast<std::uint32_t>(count)};
   if (migrating()) return count;
-  if (frame_.run == Run::measure)
-    frame_.section_bytes += kHeaderBytes + length_of(name) + header.field_bytes;
+  frame_.has_sections = true;
+  frame_.section_bytes += kHeaderBytes + length_of(name) + header.field_bytes;
   if (frame_.run == Run::write_sections) {
     write_header(name, header);
     for (const std::uint32_t word : words.first(count)) put(word, 4);

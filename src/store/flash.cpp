@@ -13,8 +13,9 @@ constexpr int kReadAttempts = 3;
 }  // namespace
 
 Status Flash::check() const {
-  RUNG_TRY(require(read != nullptr && program != nullptr && erase != nullptr, Code::missing,
-                   "a function of the flash"));
+  // Not `missing`, which boot code takes for a first start.
+  RUNG_TRY(require(read != nullptr && program != nullptr && erase != nullptr, Code::unsupported,
+                   "a flash without read, program or erase"));
   const std::uint32_t unit = write_unit_bytes;
   RUNG_TRY(require(unit >= 1 && unit <= kLargestWriteUnit && (unit & (unit - 1)) == 0,
                    Code::out_of_range, "write_unit_bytes"));

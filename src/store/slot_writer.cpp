@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <tuple>
 
 namespace rung::detail {
 namespace {
@@ -22,6 +23,14 @@ CommitBytes commit_record(std::uint64_t sequence) {
   put_word(payload + 4, static_cast<std::uint32_t>(sequence >> 32U));
   put_word(payload + 8, crc32({payload, 8}));
   return bytes;
+}
+
+bool same_layout(const Flash& first, const Flash& second) {
+  const auto layout = [](const Flash& of) {
+    return std::tuple(of.context, of.program, of.sector_bytes, of.write_unit_bytes, of.slot_sectors,
+                      of.slots, of.sector_sizes.data(), of.slot_bytes);
+  };
+  return layout(first) == layout(second);
 }
 
 // The sequence number is 0 if the record is blank, torn or damaged.
@@ -97,11 +106,31 @@ Status SlotWriter::begin(const Flash& flash, std::uint32_t checkpoint_bytes) {
     RUNG_TRY(
         require(needed <= FlashSlot(flash, slot).bytes(), Code::too_small, "a slot of the flash"));
   }
+  slot_bytes_needed_ = needed;
+  if (std::exchange(erased_ahead_, false) && still_erased(flash)) return {};
   flash_ = flash;
   search_ = {};
-  slot_bytes_needed_ = needed;
   spares_left_ = erased_bytes_ = 0;
   return {};
+}
+
+Status SlotWriter::erase_ahead(const Flash& flash) {
+  RUNG_TRY(begin(flash, 0));
+  while (!search_.done() || erased_bytes_ < FlashSlot(flash_, slot_).bytes()) {
+    if (const Status status = prepare(UINT32_MAX); !status.ok()) RUNG_TRY(try_next_slot(status));
+  }
+  erased_ahead_ = true;
+  return {};
+}
+
+// Any other save would have taken the same slot, or else a higher sequence number.
+bool SlotWriter::still_erased(const Flash& flash) const {
+  if (!same_layout(flash, flash_)) return false;
+  SlotSearch now;
+  now.advance(flash, 0);
+  const FlashSlot slot(flash, slot_);
+  return !now.blind() && now.highest_sequence() == search_.highest_sequence() &&
+         Envelope().read(slot.storage(), slot.state_offset()).code() == Code::wrong_format;
 }
 
 Status SlotWriter::prepare(std::uint32_t bytes) {

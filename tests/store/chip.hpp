@@ -24,6 +24,7 @@ struct Chip {
   bool erases_backwards = false;  // So that a commit record outlives the state that it stands for.
   std::uint32_t worn_from = 0, worn_to = 0;  // A bit of each of these bytes is stuck.
   long failing_read = -1;                    // Counts down, and that one read fails.
+  int erases = 0;
   bool unreachable = false;
   bool misused = false;
 
@@ -71,6 +72,7 @@ struct Chip {
 
   bool erase(std::uint32_t address) {
     if (power < 0) return false;
+    ++erases;
     std::uint32_t start = 0;
     auto sector = sectors.begin();
     while (start < address) start += *sector++;

@@ -181,11 +181,11 @@ TEST_CASE("a save in slices writes the small form as it was at the start", "[fla
   REQUIRE_OK(save(buffer_storage(expected), Form::small, state));
   REQUIRE(expected.size() < checkpoint_bytes(state));
 
-  Bytes room(snapshot_bytes(state));
+  Bytes room(sliced_save_bytes(state));
   REQUIRE(room.size() == 19);
   Bytes written(expected.size());
   REQUIRE_SAYS(SlicedSaveCore({room.data(), 18}).begin(buffer_storage(written), state),
-               "the room for the snapshot is too small");
+               "the room of the save in slices is too small");
   SlicedSaveCore saving(room);
   REQUIRE_OK(saving.begin(buffer_storage(written), state));
   REQUIRE(saving.begin(buffer_storage(written), state).code() == Code::wrong_order);
@@ -215,4 +215,21 @@ TEST_CASE("learning during a save in slices fails it, and the last checkpoint st
     REQUIRE(stored_in(chip) == 1.0F);
   }
   REQUIRE(stored_in(chip) == 2.0F);
+}
+
+TEST_CASE("a slot erased ahead spares the next save its erases, unless it was used", "[flash]") {
+  Chip chip = even_chip();
+  REQUIRE_OK(store(chip, 1.0F));
+  SlicedSave<32> saving;
+  REQUIRE_OK(saving.erase_ahead(chip.slots()));
+  REQUIRE(stored_in(chip) == 1.0F);
+  const int saves_between = GENERATE(0, 1, 2);
+  for (int i = 0; i < saves_between; ++i) REQUIRE_OK(store(chip, 2.0F));
+  chip.erases = 0;
+  Generation state(3.0F);
+  REQUIRE_OK(saving.begin(chip.slots(), state));
+  while (saving.under_way()) REQUIRE_OK(saving.step());
+  REQUIRE((chip.erases == 0) == (saves_between == 0));
+  REQUIRE(stored_in(chip) == 3.0F);
+  REQUIRE(!chip.misused);
 }

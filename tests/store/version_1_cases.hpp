@@ -69,7 +69,8 @@ using Swinging = Program<Pendulum, kInterruptible>;
 using Remembering = Program<Recall, kRecurrent>;
 using Turning = Program<Pendulum, kPlain>;
 
-// The flash of flash-1.bin.
+// The flash of programs-1/flash.bin, and the checksum of the newest weights in it.
+inline constexpr std::uint32_t kWeightsInFlash = 0x8320310B;
 inline constexpr std::uint32_t kSectorBytes = 1024;
 inline constexpr std::uint32_t kSlotSectors = 6;
 inline constexpr std::uint32_t kWriteUnitBytes = 8;

@@ -121,7 +121,6 @@ TEST_CASE("a program's learner and trainer of 0.1.0 open and go on", "[version 1
 
 TEST_CASE("flash of 0.1.0 survives a power cut at any byte of its migration",
           "[version 1][flash]") {
-  constexpr std::uint32_t kWeights = 0x8320310B;
   Chip chip(std::vector(2 * kSlotSectors, kSectorBytes), kWriteUnitBytes,
             kSlotSectors * kSectorBytes);
   chip.cells = fixture("programs-1/flash.bin");
@@ -129,7 +128,7 @@ TEST_CASE("flash of 0.1.0 survives a power cut at any byte of its migration",
   static Turning program;
   const auto boots = [&](Chip& from) {
     return program.init().ok() && from.slots().load(program.teacher, program.learner).ok() &&
-           checksum_of(program.learner.weights()) == kWeights;
+           checksum_of(program.learner.weights()) == kWeightsInFlash;
   };
   REQUIRE(boots(chip));
   long cuts = 0;
@@ -139,9 +138,9 @@ TEST_CASE("flash of 0.1.0 survives a power cut at any byte of its migration",
     status = cut.slots().save(Form::small, program.teacher, program.learner);
     REQUIRE(boots(cut));
     REQUIRE(!cut.misused);
-    if (status.ok()) REQUIRE(cut.cells[kSlotSectors * kSectorBytes + 32 + 4] == kFormatVersion);
+    if (status.ok()) REQUIRE(cut.cells[32 + 4] == kFormatVersion);
   }
   REQUIRE(cuts > 1500);
   REQUIRE(boots(chip));
-  check_learner(program, 6, kWeights, 0xE739795B);
+  check_learner(program, 6, kWeightsInFlash, 0xE739795B);
 }

@@ -180,7 +180,7 @@ class Archive {
 
  private:
   friend class State;
-  friend class Snapshot;
+  friend class FrozenState;
 
   static constexpr float kLargestFloat = 0x1.FFFFFEp127F;
 
@@ -219,6 +219,7 @@ class Archive {
     Run run = Run::measure;
     bool consistent = true;
     bool overran = false;  // It asked for more than is stored.
+    bool has_sections = false;
     bool resized = false;  // A table's length differs.
     int version = 1;
     const char* changed = nullptr;
@@ -256,6 +257,7 @@ class Archive {
   bool begin_array(int count, int bytes);
   template <class T, class Each>
   void each_value(Span<T> values, Each each);
+  void count_floats(int count);
   void pass_over(std::uint64_t bytes);
   std::uint32_t exchange(std::uint32_t value, int bytes);
 
@@ -263,6 +265,7 @@ class Archive {
   bool run_section(const char* name, int version, Keep keep, Call list);
   void measure_section(const char* name, int version, Call list);
   void write_section(const char* name, int version, Call list);
+  void write_and_patch(const char* name, int version, Call list);
   bool read_section(const char* name, int version, Keep keep, Call list);
   void write_header(const char* name, const Header& header);
   bool read_header(std::uint32_t offset, const char* name, Header& header);
@@ -276,6 +279,7 @@ class Archive {
   // Of 1 or 4 bytes.
   void put(std::uint32_t value, int bytes);
   std::uint32_t get(std::uint32_t offset, int bytes);
+  void put_floats(Span<const float> values);
   void flush();
 
   Frame frame_;

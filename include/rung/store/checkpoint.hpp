@@ -81,7 +81,7 @@ class State {
 
  private:
   friend class FlashSlots;
-  friend class Snapshot;
+  friend class FrozenState;
 
   Status run(Archive& archive) const;
   Status write(const Storage& storage, Form form) const;

@@ -10,15 +10,15 @@
 #pragma once
 
 #include "rung/store/flash_slots.hpp"
+#include "rung/store/frozen_state.hpp"
 #include "rung/store/slot_writer.hpp"
-#include "rung/store/snapshot.hpp"
 
 namespace rung {
 
 // The room that a save in slices needs: all of the small form but the networks and their optimiser.
 template <class... Objects>
-std::uint32_t snapshot_bytes(Objects&... objects) {
-  return with_state([](const State& state) { return Snapshot::room_for(state); }, objects...);
+std::uint32_t sliced_save_bytes(Objects&... objects) {
+  return with_state([](const State& state) { return FrozenState::room_for(state); }, objects...);
 }
 
 class SlicedSaveCore {
@@ -30,6 +30,9 @@ class SlicedSaveCore {
   SlicedSaveCore(const SlicedSaveCore&) = delete;
   SlicedSaveCore& operator=(const SlicedSaveCore&) = delete;
 
+  // Erases a spare slot now, so that the next save needs no erase. On many chips an erase stalls
+  // the processor, so call this while that does no harm.
+  Status erase_ahead(const FlashSlots& slots);
   // To FlashSlots or a Storage. The objects must outlive the save.
   template <class Target, class... Objects>
   Status begin(const Target& target, Objects&... objects) {
@@ -43,17 +46,17 @@ class SlicedSaveCore {
  private:
   Status start(const FlashSlots& slots, const State& state);
   Status start(const Storage& storage, const State& state);
-  Status take_snapshot(const State& state);
+  Status freeze(const State& state);
   Status step_in_slot(std::uint32_t bytes);
 
   Span<std::uint8_t> room_;
-  Snapshot snapshot_;
+  FrozenState frozen_;
   Storage storage_;  // Without a write function when saving to flash.
   detail::SlotWriter writer_;
   bool under_way_ = false;
 };
 
-// RoomBytes is at least snapshot_bytes() of the objects.
+// RoomBytes is at least sliced_save_bytes() of the objects.
 template <int RoomBytes>
 class SlicedSave : public SlicedSaveCore {
  public:

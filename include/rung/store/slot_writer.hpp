@@ -48,6 +48,8 @@ class SlotSearch {
 class SlotWriter {
  public:
   Status begin(const Flash& flash, std::uint32_t checkpoint_bytes);
+  // Erases a whole spare slot now, which the next begin() uses if no other save comes between.
+  Status erase_ahead(const Flash& flash);
   // Checks about `bytes` of the newest slot, or erases one sector of the spare.
   Status prepare(std::uint32_t bytes);
   bool ready() const { return erased_bytes_ >= slot_bytes_needed_; }
@@ -59,6 +61,7 @@ class SlotWriter {
 
  private:
   Status choose_first_slot();
+  bool still_erased(const Flash& flash) const;
   void enter(std::uint32_t slot);
   bool append(const std::uint8_t* data, std::uint32_t size);
   bool flush();
@@ -73,6 +76,7 @@ class SlotWriter {
   std::uint32_t erased_bytes_ = 0;
   std::uint32_t address_ = 0;  // Of the bytes that wait in block_.
   std::uint32_t filled_ = 0;
+  bool erased_ahead_ = false;
   alignas(8) std::array<std::uint8_t, Flash::kLargestWriteUnit> block_{};
 };
 

@@ -6,7 +6,7 @@
 
 namespace rung {
 
-class Snapshot {
+class FrozenState {
  public:
   // The room that take() needs.
   static std::uint32_t room_for(const State& state);

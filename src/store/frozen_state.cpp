@@ -1,4 +1,4 @@
-#include "rung/store/snapshot.hpp"
+#include "rung/store/frozen_state.hpp"
 
 #include <algorithm>
 
@@ -6,15 +6,15 @@
 
 namespace rung {
 
-std::uint32_t Snapshot::room_for(const State& state) {
+std::uint32_t FrozenState::room_for(const State& state) {
   const auto discard = [](void*, std::uint32_t, const void*, std::uint32_t) { return true; };
   std::uint32_t bytes = 0;
   // Objects that cannot be saved are refused by take().
-  static_cast<void>(Snapshot().copy_to({nullptr, nullptr, discard, UINT32_MAX}, state, bytes));
+  static_cast<void>(FrozenState().copy_to({nullptr, nullptr, discard, UINT32_MAX}, state, bytes));
   return bytes;
 }
 
-Status Snapshot::copy_to(const Storage& storage, const State& state, std::uint32_t& bytes) {
+Status FrozenState::copy_to(const Storage& storage, const State& state, std::uint32_t& bytes) {
   Archive archive;
   archive.small_ = true;
   archive.storage_ = storage;
@@ -25,10 +25,11 @@ Status Snapshot::copy_to(const Storage& storage, const State& state, std::uint32
   return status;
 }
 
-Status Snapshot::take(const State& state, Span<std::uint8_t> room) {
+Status FrozenState::take(const State& state, Span<std::uint8_t> room) {
   std::uint32_t bytes = 0;
   const Status status = copy_to(buffer_storage(room), state, bytes);
-  RUNG_TRY(require(status.code() != Code::too_small, Code::too_small, "the room for the snapshot"));
+  RUNG_TRY(
+      require(status.code() != Code::too_small, Code::too_small, "the room of the save in slices"));
   RUNG_TRY(status);
   copy_ = room.first(static_cast<int>(bytes));
   for (const Archive::Deferred& array : Span(steady_.data(), steady_count_))
@@ -38,7 +39,7 @@ Status Snapshot::take(const State& state, Span<std::uint8_t> room) {
   return {};
 }
 
-Status Snapshot::write(const Storage& storage, std::uint32_t bytes) {
+Status FrozenState::write(const Storage& storage, std::uint32_t bytes) {
   for (const Archive::Deferred& array : Span(steady_.data(), steady_count_)) {
     RUNG_TRY(require(*array.revision == array.revision_seen, Code::changed,
                      "a network that was being saved"));
@@ -59,7 +60,7 @@ Status Snapshot::write(const Storage& storage, std::uint32_t bytes) {
 }
 
 // Copied bytes up to the next steady array, or else some of that array's values.
-Status Snapshot::next_piece(Span<std::uint8_t> buffer, Span<const std::uint8_t>& piece) {
+Status FrozenState::next_piece(Span<std::uint8_t> buffer, Span<const std::uint8_t>& piece) {
   const bool arrays_left = progress_.array < steady_count_;
   const int stop = arrays_left ? static_cast<int>(steady_[progress_.array].offset) : copy_.size();
   if (progress_.copied < stop || !arrays_left) {
@@ -85,7 +86,7 @@ Status Snapshot::next_piece(Span<std::uint8_t> buffer, Span<const std::uint8_t>&
   return {};
 }
 
-Status Snapshot::emit(const Storage& storage, Span<const std::uint8_t> bytes) {
+Status FrozenState::emit(const Storage& storage, Span<const std::uint8_t> bytes) {
   RUNG_TRY(write_bytes(storage, progress_.written, bytes));
   progress_.written += static_cast<std::uint32_t>(bytes.size());
   return {};
