@@ -34,6 +34,12 @@ void FileHeading::fields(Archive& archive) {
     shape_fields(archive, "policy", policy_shape);
     for (std::uint32_t* count : {&weight_count, &normalised_count, &state_bytes})
       archive.field(*count);
+    if (archive.loading()) format = archive.migrating() ? 1 : kFormatVersion;
+    if (archive.migrating()) return;
+    for (std::uint32_t* count : {&critic_count, &critic_normalised_count, &bound_count})
+      archive.field(*count);
+    value_unit.fields(archive);
+    archive.field(observations, 0, INT32_MAX);
   });
 }
 
@@ -43,17 +49,19 @@ void FileBody::fields(Archive& archive) {
     archive.array(mean);
     archive.array(variance);
     archive.array(state);
+    if (archive.migrating()) return;
+    for (const Span<float> values : {critic, critic_mean, critic_variance, action_low, action_high})
+      archive.array(values);
   });
 }
 
 Status read_heading(const Storage& storage, FileHeading& heading) {
   RUNG_TRY(load(storage, heading));
-  const bool has_model = heading.kind != FileKind::training;
-  RUNG_TRY(
-      require(heading.model_shape.has_value() == has_model && !(has_model && heading.policy_shape),
-              Code::corrupt, "the file"));
-  const std::uint64_t promised =
-      4ULL * heading.weight_count + 8ULL * heading.normalised_count + heading.state_bytes;
+  RUNG_TRY(require(heading.kind_agrees(), Code::corrupt, "the file"));
+  const std::uint64_t promised = 4ULL * heading.weight_count + 8ULL * heading.normalised_count +
+                                 heading.state_bytes + 4ULL * heading.critic_count +
+                                 8ULL * heading.critic_normalised_count +
+                                 8ULL * heading.bound_count;
   return require(promised <= storage.size, Code::truncated, "the file");
 }
 
@@ -73,6 +81,9 @@ std::uint32_t file_bytes(FileHeading& heading, FileBody& body) {
   heading.weight_count = static_cast<std::uint32_t>(body.weights.size());
   heading.normalised_count = static_cast<std::uint32_t>(body.mean.size());
   heading.state_bytes = static_cast<std::uint32_t>(body.state.size());
+  heading.critic_count = static_cast<std::uint32_t>(body.critic.size());
+  heading.critic_normalised_count = static_cast<std::uint32_t>(body.critic_mean.size());
+  heading.bound_count = static_cast<std::uint32_t>(body.action_low.size());
   return checkpoint_bytes(heading, body);
 }
 

@@ -1,7 +1,11 @@
 #include "rung/host/stored.hpp"
 
+#include "rung/envs/pendulum.hpp"
 #include "rung/host/export.hpp"
 #include "rung/host/thread_pool.hpp"
+#include "rung/rl/ppo.hpp"
+#include "rung/teach/uniform.hpp"
+#include "rung/train/trainer.hpp"
 #include "support/numbers.hpp"
 
 using namespace rung;
@@ -17,6 +21,15 @@ host::Stored small_model() {
   stored.environment = host::to_name("arm */ \\\n#error");
   return stored;
 }
+
+constexpr PpoShape shape_with(int rollout_steps) {
+  PpoShape shape;
+  shape.hidden = {4};
+  shape.rollout_steps = rollout_steps;
+  return shape;
+}
+constexpr PpoShape kLongRollout = shape_with(64);
+constexpr PpoShape kShortRollout = shape_with(16);
 
 std::string refusal(const std::string& bytes) {
   try {
@@ -45,10 +58,39 @@ TEST_CASE("a model file with any bit flipped, or cut anywhere, is refused with i
   }
 }
 
+TEST_CASE("a policy's file holds a whole warm start", "[files]") {
+  static Uniform<Discrete<1>> teacher;
+  static Ppo<Pendulum, kLongRollout> first;
+  static Ppo<Pendulum, kShortRollout> second;
+  static Trainer<Pendulum> trainer;
+  REQUIRE_OK(teacher.init({}));
+  REQUIRE_OK(first.init());
+  REQUIRE_OK(trainer.init(first));
+  while (first.updates() < 3) REQUIRE_OK(trainer.step(teacher));
+
+  host::Stored stored = small_model();
+  stored.hold(first.policy());
+  REQUIRE(host::decode("p", host::encode(stored)).policy().action_high[0] == 2.0F);
+  REQUIRE_THROWS_WITH(stored.model(), "the file holds no model");
+
+  stored.hold(first.snapshot());
+  REQUIRE_OK(second.init());
+  REQUIRE_OK(second.warm_start(host::decode("p", host::encode(stored)).warm_start()));
+  REQUIRE(checksum_of(second.weights()) == checksum_of(first.weights()));
+  std::array<float, 2> values{};
+  REQUIRE_OK(first.value({0.6F, 0.8F, 3.0F}, values[0]));
+  REQUIRE_OK(second.value({0.6F, 0.8F, 3.0F}, values[1]));
+  REQUIRE(values[0] < -1.0F);
+  REQUIRE(values[1] == values[0]);
+
+  stored.weights.pop_back();
+  REQUIRE_THROWS_WITH(host::encode(stored), Catch::Matchers::EndsWith("has the wrong size"));
+}
+
 TEST_CASE("an exported header keeps names as harmless text", "[files]") {
   const std::string header = host::export_header(small_model(), "kArm");
   REQUIRE(header.substr(0, header.find('\n')) ==
-          "// A model for  on arm __ ___error, written by rung export.");
+          "// A model on arm __ ___error, written by rung export.");
   REQUIRE_THROWS_WITH(host::export_header(small_model(), "k; int x"),
                       "the name 'k; int x' is not a C++ identifier");
 }

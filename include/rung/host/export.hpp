@@ -7,8 +7,8 @@
 
 namespace rung::host {
 
-// Declares `name`, a rung::Model or rung::Policy; for a policy also `name`Shape. The name must be
-// an identifier.
+// Declares `name`, a rung::Model or rung::Policy; for a policy also `name`Shape and
+// `name`WarmStart, whose critic an image links only if it uses it. The name must be an identifier.
 std::string export_header(const Stored& stored, const std::string& name);
 
 }  // namespace rung::host

@@ -1,4 +1,4 @@
-// The files that the command writes: a model, or a checkpoint of a run.
+// The files that the command writes: a model, a policy, or a checkpoint of a run.
 #pragma once
 
 #include <cstdint>
@@ -21,12 +21,19 @@ struct Stored : FileHeading {
   std::vector<float> weights;
   std::vector<float> mean, variance;  // A policy's normaliser.
   std::vector<std::uint8_t> state;    // A bare checkpoint of the run.
+  std::vector<float> critic, critic_mean, critic_variance, action_low, action_high;
 
+  // Each replaces the model or policy that was held, and sets `kind` to suit.
   void hold(const Model& model);
   void hold(const Policy& policy);
-  // Views, valid while this lives.
-  Model model() const { return {model_shape.value(), weights}; }
-  Policy policy() const { return {policy_shape.value(), weights, {mean, variance}}; }
+  void hold(const WarmStart& start);
+
+  // Views, valid while this lives. Each throws if the file holds no such thing.
+  //
+  //   check(learner.warm_start(read_stored("run.rung").warm_start()));
+  Model model() const;
+  Policy policy() const;
+  WarmStart warm_start() const;
 
   template <class... Objects>
   void save_state(Objects&... objects) {

@@ -1,12 +1,12 @@
 // The start of a file that describes itself: a model, or a checkpoint of the command.
 //
 // Such a file is a checkpoint that is loaded twice. The heading comes first, and gives the sizes of
-// the body: the weights, a policy's normaliser, and the state of a run.
+// the body: the weights, the rest of a policy's warm start, and the state of a run.
 #pragma once
 
 #include <optional>
 
-#include "rung/rl/policy.hpp"
+#include "rung/rl/warm_start.hpp"
 #include "rung/store/checkpoint.hpp"
 #include "rung/teach/model.hpp"
 
@@ -28,10 +28,20 @@ struct FileHeading {
   std::uint32_t settings = 0;   // A checksum of what a resumed run must share with this one.
   std::optional<ModelShape> model_shape;
   std::optional<PolicyShape> policy_shape;
+  ValueUnit value_unit;  // These two are a WarmStart's.
+  int observations = WarmStart::kManyObservations;
   std::uint32_t weight_count = 0;
   std::uint32_t normalised_count = 0;
   std::uint32_t state_bytes = 0;
+  std::uint32_t critic_count = 0;
+  std::uint32_t critic_normalised_count = 0;
+  std::uint32_t bound_count = 0;
+  std::uint32_t format = kFormatVersion;  // Of the file that this was read from.
 
+  // Whether it has the shape, a model's or at most a policy's, that its kind calls for.
+  bool kind_agrees() const {
+    return kind == FileKind::training ? !model_shape : model_shape && !policy_shape;
+  }
   void fields(Archive& archive);
 };
 
@@ -40,6 +50,11 @@ struct FileBody {
   Span<float> mean{};
   Span<float> variance{};
   Span<std::uint8_t> state{};
+  Span<float> critic{};
+  Span<float> critic_mean{};
+  Span<float> critic_variance{};
+  Span<float> action_low{};
+  Span<float> action_high{};
 
   void fields(Archive& archive);
 };

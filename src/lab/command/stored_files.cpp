@@ -18,7 +18,7 @@ JsonMembers contents(const host::Stored& stored) {
   using std::to_string;
   JsonMembers members{
       {"kind", choice("model|training checkpoint|meta-training checkpoint", stored.kind)},
-      {"format", to_string(kFormatVersion)},
+      {"format", to_string(stored.format)},
       {"environment", json_text(host::to_text(stored.environment))},
       {"teacher", json_text(host::to_text(stored.teacher))},
       {"seed", to_string(stored.seed)},

@@ -66,7 +66,7 @@ class Training {
     }
     checkpoint.episodes = run_->lifetime().episodes();
     checkpoint.steps = run_->lifetime().steps();
-    checkpoint.hold(run_->student().policy());
+    checkpoint.hold(run_->student().snapshot());
     checkpoint.save_state(run_->lifetime());
     checkpointing_.save(checkpoint);
   }
