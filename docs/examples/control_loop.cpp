@@ -2,13 +2,11 @@
 // An array stands in for the flash, and dock.hpp for the robot. The power fails half way.
 #include <cstring>
 
+#include "boot.hpp"
 #include "check.hpp"
 #include "dock.hpp"
 
-namespace {
-
-constexpr std::uint32_t kSectorBytes = 16384;
-std::uint8_t chip[10 * kSectorBytes];
+static std::uint8_t chip[kSlots * kSectorBytes];
 
 bool read_flash(void* /*context*/, std::uint32_t address, void* data, std::uint32_t size) {
   std::memcpy(data, chip + address, size);
@@ -22,6 +20,11 @@ bool erase_sector(void* /*context*/, std::uint32_t address) {
   std::memset(chip + address, 0xFF, kSectorBytes);
   return true;
 }
+void log_afresh(const char* part, const char* subject, const char* problem) {
+  std::printf("The %s starts afresh: %s %s.\n", part, subject, problem);
+}
+
+namespace {
 
 constexpr rung::PpoShape kShape = [] {
   rung::PpoShape shape;
@@ -33,26 +36,27 @@ constexpr rung::PpoShape kShape = [] {
 }();
 rung::Learnability<rung::Discrete<Dock::kTasks>> teacher;
 rung::Ppo<Dock, kShape> learner;
+rung::SlicedSave<1024> saving;
 
 Dock robot;
 rung::Rng noise;
 
-rung::FlashSlots slots() {
-  rung::Flash flash;
-  flash.read = read_flash;
-  flash.program = program_flash;
-  flash.erase = erase_sector;
-  flash.sector_bytes = kSectorBytes;
-  flash.write_unit_bytes = 8;
-  flash.slot_sectors = 5;
-  return rung::FlashSlots(flash);
-}
-
 void power_on() {
   check(teacher.init({}));
   check(learner.init());
-  const rung::Status status = slots().load(teacher, learner);
-  if (status.code() != rung::Code::missing) check(status);  // The first start finds nothing.
+  check(restore(teacher, learner));
+}
+
+// What is left of each period goes to saving or to learning.
+void use_spare_time() {
+  if (saving.under_way()) {
+    check(saving.step());
+  } else if (learner.update_due()) {
+    check(learner.learn(/*slices=*/20));
+    if (learner.update_due()) return;
+    check(teacher.update(rung::report_of(learner)));
+    if (learner.updates() % 10 == 0) check(saving.begin(slots(), teacher, learner));
+  }
 }
 
 void run_episode() {
@@ -65,10 +69,7 @@ void run_episode() {
     step = robot.step(action, noise);
     check(learner.observe(step, lesson.serial));
     episode.add(step.reward, step.success);
-    if (learner.update_due()) {
-      check(learner.learn(/*slices=*/20));  // As many as fit in the rest of this period.
-      if (!learner.update_due()) check(teacher.update(rung::report_of(learner)));
-    }
+    use_spare_time();
   }
   check(teacher.record(lesson, episode));
 }
@@ -80,8 +81,7 @@ int main() {
     power_on();
     std::printf("Starting after %u updates.\n", static_cast<unsigned>(learner.updates()));
     if (learner.updates() + 10 != updates) return 1;
-    while (learner.updates() < updates) run_episode();
-    check(slots().save(teacher, learner));
+    while (learner.updates() < updates || saving.under_way()) run_episode();
   }
   return 0;
 }
