@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "rung/core/archive.hpp"
+#include "rung/core/storage.hpp"
 
 // The image's own start. It exits with 0 only if this succeeds.
 rung::Status run_image();
@@ -15,7 +15,8 @@ void print(const char* text);
 void report(const char* name, std::uint32_t value);
 
 // Counts instructions with SysTick, which QEMU advances by them under -icount. On hardware the
-// same ticks would be cycles. A span must be under 2^24 ticks.
+// same ticks would be cycles. A span must be under 2^24 ticks. The handler of interrupt_every() is
+// not counted.
 class Stopwatch {
  public:
   Stopwatch();
@@ -28,12 +29,12 @@ class Stopwatch {
 // The most that the stack has ever held.
 std::uint32_t stack_bytes();
 
-// Calls `handler` from the SysTick interrupt, about every `instructions`. Null stops it. Meanwhile
-// Stopwatch does not work.
+// Calls `handler` from the SysTick interrupt, about every `instructions`. Null stops it.
 void interrupt_every(std::uint32_t instructions, void (*handler)());
 
 // A file of the machine that runs the emulator. Its size is 0 if it cannot be opened.
-rung::Storage open_file(const char* name, bool for_writing);
+enum class Access : std::uint8_t { read, create, update };
+rung::Storage open_file(const char* name, Access access);
 void close_file(const rung::Storage& file);
 
 }  // namespace board

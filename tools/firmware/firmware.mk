@@ -10,7 +10,7 @@ CPU_netduinoplus2 := -mcpu=cortex-m4 -mfpu=fpv4-sp-d16 -mfloat-abi=hard
 CPU_mps2-an500 := -mcpu=cortex-m7 -mfpu=fpv5-d16 -mfloat-abi=hard
 CPU_mps3-an547 := -mcpu=cortex-m55 -mfloat-abi=hard
 
-FIRMWARE_INCLUDES = $(INCLUDES) -Itools/firmware
+FIRMWARE_INCLUDES = $(INCLUDES) -Itools/firmware -Idocs/examples -Itests/store
 ARM_FLAGS = -mthumb $(STANDARD) $(WARNINGS) -Wno-psabi $(FIRMWARE_INCLUDES) $(LIBRARY_FLAGS) \
   -fno-exceptions -fno-rtti -fno-threadsafe-statics -ffunction-sections -fdata-sections $(ARM_CXXFLAGS)
 # Without nosys.specs, any use of the heap is a link error.
@@ -20,16 +20,17 @@ BOARD_SOURCES := $(addprefix tools/firmware/,startup.cpp semihosting.cpp timer.c
 # What the images use. On the M4F the rest is compiled too, and linked by c_api.elf.
 ON_BOARD_SOURCES := $(wildcard src/core/*.cpp src/math/*.cpp src/nn/*.cpp src/rl/*.cpp src/envs/*.cpp) \
   $(wildcard src/teach/*.cpp) src/train/listener.cpp src/train/evaluation.cpp
-TEACHER_SOURCES := $(wildcard src/core/*.cpp) $(addprefix src/,math/product.cpp math/softmax.cpp \
-  nn/dense.cpp nn/lstm.cpp nn/mlp.cpp nn/tape.cpp) $(addprefix src/teach/,mmacl.cpp model.cpp \
-  outcome_model.cpp task_groups.cpp task_space.cpp teacher.cpp)
-TEACHER_CORES := $(shell sed -n 's/^ *kind<\(.*\)Core>.*/\1/p' src/teach/registry.cpp)
-GENERATED := $(addprefix $(BUILD)/generated/,mmacl_model.hpp paper_model.hpp history.inc)
+TEACHER_SOURCES := $(wildcard src/core/*.cpp src/math/*.cpp src/nn/*.cpp src/teach/*.cpp)
+TEACHER_CORES := $(shell sed -n 's/^ *teacher_kind<\(.*\)Core>.*/\1/p' src/teach/registry.cpp)
+GENERATED := $(addprefix $(BUILD)/generated/,mmacl_model.hpp paper_model.hpp pendulum_policy.hpp history.inc)
 
 $(BUILD)/generated/mmacl_model.hpp: tools/cli/models/fourroom-mmacl.rung | $(BUILD)/rung
 	$(call say,export) $(BUILD)/rung export $< --out $@ --name kMmAclModel >/dev/null
 $(BUILD)/generated/paper_model.hpp: tools/cli/models/fourroom-mmacl-paper.rung | $(BUILD)/rung
 	$(call say,export) $(BUILD)/rung export $< --out $@ --name kPaperModel >/dev/null
+$(BUILD)/generated/pendulum_policy.hpp: | $(BUILD)/rung
+	@rm -f $@.rung; $(BUILD)/rung train --env pendulum --teacher uniform --hidden 8,8 --steps 8192 --checkpoint $@.rung >/dev/null
+	$(call say,export) $(BUILD)/rung export $@.rung --out $@ >/dev/null
 $(BUILD)/generated/history.inc: $(FIRMWARE)/host/record_history
 	@$< >$@
 
@@ -48,6 +49,8 @@ $(FIRMWARE)/$(1)/obj/%.o: %.cpp
 	$$(COMPILE)
 $(FIRMWARE)/$(1)/images/cost-%.o: tools/firmware/images/cost.cpp | $(GENERATED)
 	$$(COMPILE) -DRUNG_TEACHER=$$*Core
+$(FIRMWARE)/$(1)/images/update-%.o: tools/firmware/images/update.cpp
+	$$(COMPILE) -DRUNG_RELEASE=$$*
 $(FIRMWARE)/$(1)/images/%.o: tools/firmware/images/%.cpp | $(GENERATED)
 	$$(COMPILE)
 $(FIRMWARE)/$(1)/librung.a: $(patsubst %.cpp,$(FIRMWARE)/$(1)/obj/%.o,$(4))
@@ -56,7 +59,7 @@ $(FIRMWARE)/$(1)/%.elf: $(FIRMWARE)/$(1)/images/%.o $(patsubst %.cpp,$(FIRMWARE)
 	$$(call say,link) $$(ARM_CXX) $(CPU_$(2)) $(ARM_LINK_FLAGS) -T tools/firmware/boards/$(2).ld $$^ -o $$@
 $(FIRMWARE)/$(1)/%.txt: $(FIRMWARE)/$(1)/%.elf
 	$$(call say,run) tools/firmware/run $(2) $$< >$$@ || { cat $$@; false; }
-.PRECIOUS: $(addprefix $(FIRMWARE)/$(1)/,obj/%.o images/%.o images/cost-%.o %.elf)
+.PRECIOUS: $(addprefix $(FIRMWARE)/$(1)/,obj/%.o images/%.o images/cost-%.o images/update-%.o %.elf)
 endef
 
 $(eval $(call firmware_build,microbit,microbit,-O2 -DNDEBUG,$(TEACHER_SOURCES)))
@@ -64,24 +67,27 @@ $(eval $(call firmware_build,mps2-an500,mps2-an500,-O2 -DNDEBUG,$(TEACHER_SOURCE
 $(eval $(call firmware_build,mps2-an500-Os,mps2-an500,-Os -DNDEBUG,$(ON_BOARD_SOURCES)))
 $(eval $(call firmware_build,mps3-an547,mps3-an547,-O2 -DNDEBUG,$(ON_BOARD_SOURCES)))
 $(eval $(call firmware_build,netduinoplus2,netduinoplus2,-O2 -DNDEBUG,$(LIBRARY_SOURCES)))
-$(eval $(call firmware_build,netduinoplus2-Os,netduinoplus2,-Os -DNDEBUG,$(LIBRARY_SOURCES)))
+$(eval $(call firmware_build,netduinoplus2-Os,netduinoplus2,-Os -DNDEBUG -DRUNG_MIGRATIONS=1,$(LIBRARY_SOURCES)))
 $(eval $(call firmware_build,netduinoplus2-O0,netduinoplus2,-O0,$(LIBRARY_SOURCES)))
 
 COSTS := $(addprefix netduinoplus2/cost-,$(TEACHER_CORES))
 IMAGES := $(addsuffix /teacher,microbit netduinoplus2 mps2-an500 mps3-an547) \
-  $(addprefix netduinoplus2/,hello learn interrupt kernel c_api) $(addprefix mps3-an547/,learn kernel) \
+  $(addprefix netduinoplus2/,hello learn interrupt save exported kernel c_api) $(addprefix mps3-an547/,learn kernel) \
   mps2-an500-Os/workload
 OTHER_LEVELS := $(addprefix netduinoplus2-Os/,teacher learn kernel c_api) \
   $(addprefix netduinoplus2-O0/,teacher learn interrupt c_api)
 images = $(patsubst %,$(FIRMWARE)/%.$(1),$(2))
 
-.PHONY: firmware firmware-test firmware-relay firmware-table
+.PHONY: firmware firmware-test firmware-relay firmware-update firmware-table
 firmware: $(call images,elf,$(IMAGES))
 
 firmware-relay: $(FIRMWARE)/host/exchange $(FIRMWARE)/netduinoplus2/exchange.elf
 	@tools/firmware/relay $(abspath $^)
 
-firmware-test: $(call images,txt,$(IMAGES) $(OTHER_LEVELS) $(COSTS)) firmware-relay
+firmware-update: $(call images,elf,$(addprefix netduinoplus2/,update-1 update-2 migrate) netduinoplus2-Os/migrate)
+	@tools/firmware/update $^
+
+firmware-test: $(call images,txt,$(IMAGES) $(OTHER_LEVELS) $(COSTS)) firmware-relay firmware-update
 	@cd $(FIRMWARE) && for image in $(IMAGES) $(OTHER_LEVELS); do echo "$$image:" $$(cat $$image.txt); done
 	@tools/firmware/check $(FIRMWARE)
 

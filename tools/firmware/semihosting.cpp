@@ -36,11 +36,10 @@ void report(const char* name, std::uint32_t value) {
   print(text.data());
 }
 
-rung::Storage open_file(const char* name, bool for_writing) {
-  constexpr int kReadBinary = 1;
-  constexpr int kWriteBinary = 5;
+rung::Storage open_file(const char* name, Access access) {
+  constexpr int kModes[] = {1, 7, 3};  // As fopen's "rb", "w+b" and "r+b".
   const std::intptr_t handle =
-      ask_with(Request::open, name, for_writing ? kWriteBinary : kReadBinary, std::strlen(name));
+      ask_with(Request::open, name, kModes[static_cast<int>(access)], std::strlen(name));
   rung::Storage file;
   file.context = reinterpret_cast<void*>(handle);  // NOLINT(performance-no-int-to-ptr)
   file.read = [](void* context, std::uint32_t offset, void* data, std::uint32_t size) {
@@ -50,8 +49,9 @@ rung::Storage open_file(const char* name, bool for_writing) {
     return transfer(Request::write, context, offset, data, size);
   };
   if (handle >= 0)
-    file.size =
-        for_writing ? UINT32_MAX : static_cast<std::uint32_t>(ask_with(Request::length, handle));
+    file.size = access == Access::create
+                    ? UINT32_MAX
+                    : static_cast<std::uint32_t>(ask_with(Request::length, handle));
   return file;
 }
 

@@ -19,6 +19,8 @@ volatile SysTick& timer() { return *reinterpret_cast<volatile SysTick*>(0xE000E0
 
 std::uint32_t calibration_ticks = 0;
 void (*volatile tick_handler)() = nullptr;
+// Of the timer's periods that an interrupt has ended, without the time in their handlers.
+volatile std::uint32_t earlier_ticks = 0;
 
 void restart(std::uint32_t ticks, std::uint32_t mode) {
   timer().control = 0;
@@ -37,16 +39,26 @@ void calibrate() {
   calibration_ticks = (before - timer().value) & kMask;
 }
 
+// Counts up, modulo 2^24.
+std::uint32_t now() {
+  while (true) {
+    const std::uint32_t earlier = earlier_ticks;
+    const std::uint32_t value = timer().value;
+    if (earlier == earlier_ticks) return earlier - value;
+  }
+}
+
 }  // namespace
 
 void on_tick() {
   if (tick_handler != nullptr) tick_handler();
+  earlier_ticks = earlier_ticks + timer().value;  // What the handler has left of this period.
 }
 
-Stopwatch::Stopwatch() : started_((calibrate(), timer().value)) {}
+Stopwatch::Stopwatch() : started_((calibrate(), now())) {}
 
 std::uint32_t Stopwatch::instructions() const {
-  const std::uint64_t ticks = (started_ - timer().value) & kMask;
+  const std::uint64_t ticks = (now() - started_) & kMask;
   return static_cast<std::uint32_t>(ticks * kCalibrationInstructions / calibration_ticks);
 }
 

@@ -37,14 +37,14 @@ rung::Storage comparing_with(const rung::Storage& file) {
 
 template <class Work, class... Objects>
 Status run_leg(const char* name, Work work, Objects&... objects) {
-  const rung::Storage earlier = board::open_file(name, false);
+  const rung::Storage earlier = board::open_file(name, board::Access::read);
   if (earlier.size > 0) {
-    RUNG_TRY(rung::load(earlier, objects...));
+    RUNG_TRY(rung::load_whole(earlier, objects...));
     RUNG_TRY(rung::save(comparing_with(earlier), objects...));
     board::close_file(earlier);
   }
   RUNG_TRY(work());
-  const rung::Storage next = board::open_file(name, true);
+  const rung::Storage next = board::open_file(name, board::Access::create);
   const Status status = rung::save(next, objects...);
   board::close_file(next);
   return status;
