@@ -36,7 +36,7 @@ constexpr rung::PpoShape kShape = [] {
 }();
 rung::Learnability<rung::Discrete<Dock::kTasks>> teacher;
 rung::Ppo<Dock, kShape> learner;
-rung::SlicedSave<1024> saving;
+rung::SlicedSave<2048> saving;
 
 Dock robot;
 rung::Rng noise;

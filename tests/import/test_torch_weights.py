@@ -71,7 +71,9 @@ def test_torch_policy_acts_and_values_alike(tmp_path):
     policy = from_torch(actor, log_std=[0, -1], critic=critic, mean=[1, 0, 2], variance=[4, 1, 9])
     seen = (raw - torch.tensor([1, 0, 2])) / torch.tensor([2, 1, 3])
     expected = torch.cat([actor(seen), critic(seen)], 1).detach()
-    np.testing.assert_allclose(in_rung(policy, "rung::Reals<2>", raw, tmp_path), expected, atol=1e-5)
+    np.testing.assert_allclose(
+        in_rung(policy, "rung::Reals<2>", raw, tmp_path), expected, atol=1e-5
+    )
 
 
 def test_a_model_that_was_loaded_needs_its_statistics(tmp_path):

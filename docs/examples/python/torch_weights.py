@@ -250,7 +250,9 @@ def _with_statistics(policy: Policy, statistics: Any) -> Policy:
     if not statistics.norm_obs:
         return policy
     if statistics.clip_obs != CLIP:
-        raise ValueError(f"rung cannot represent clip_obs={statistics.clip_obs}: it clips at {CLIP}")
+        raise ValueError(
+            f"rung cannot represent clip_obs={statistics.clip_obs}: it clips at {CLIP}"
+        )
     seen = statistics.obs_rms
     return replace(
         policy,

@@ -1,6 +1,6 @@
 // Saves the small form from a running control loop, a slice at a time.
 //
-//   rung::SlicedSave<1024> saving;
+//   rung::SlicedSave<2048> saving;
 //   status = saving.begin(slots, teacher, learner);
 //   if (saving.under_way()) status = saving.step();   // Once in each period.
 //

@@ -24,7 +24,7 @@ constexpr rung::PpoShape kShape = [] {
 }();
 rung::Learnability<rung::Discrete<4>> teacher;
 rung::Ppo<Arm, kShape> learner;
-rung::SlicedSave<1024> saving;
+rung::SlicedSave<2048> saving;
 
 rung::Rng noise;
 volatile std::uint32_t periods = 0;
