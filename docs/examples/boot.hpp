@@ -21,7 +21,7 @@ inline rung::FlashSlots slots() {
   flash.sector_bytes = kSectorBytes;
   flash.write_unit_bytes = 4;
   flash.slot_sectors = 1;
-  flash.slots = kSlots;
+  flash.slot_count = kSlots;
   return rung::FlashSlots(flash);
 }
 

@@ -19,13 +19,13 @@ Status Flash::check() const {
   const std::uint32_t unit = write_unit_bytes;
   RUNG_TRY(require(unit >= 1 && unit <= kLargestWriteUnit && (unit & (unit - 1)) == 0,
                    Code::out_of_range, "write_unit_bytes"));
-  RUNG_TRY(require(slots >= 2 && slots <= kMostSlots, Code::out_of_range, "slots"));
+  RUNG_TRY(require(slot_count >= 2 && slot_count <= kMostSlots, Code::out_of_range, "slot_count"));
   const auto is_sector = [&](std::uint32_t bytes) {
     return bytes > 0 && bytes % std::max<std::uint32_t>(unit, 4) == 0;
   };
   if (sector_sizes.empty()) {
     RUNG_TRY(require(is_sector(sector_bytes), Code::out_of_range, "sector_bytes"));
-    return require(slot_sectors >= 1 && slot_sectors <= kLargestRegion / slots / sector_bytes,
+    return require(slot_sectors >= 1 && slot_sectors <= kLargestRegion / slot_count / sector_bytes,
                    Code::out_of_range, "slot_sectors");
   }
   RUNG_TRY(require(sector_bytes == 0 && slot_sectors == 0, Code::unsupported,
@@ -37,7 +37,7 @@ Status Flash::check() const {
     total += bytes;
   }
   RUNG_TRY(require(slot_bytes > 0, Code::out_of_range, "slot_bytes"));
-  return require(detail::FlashSlot(*this, slots - 1).bytes() >= slot_bytes, Code::too_small,
+  return require(detail::FlashSlot(*this, slot_count - 1).bytes() >= slot_bytes, Code::too_small,
                  "the sum of sector_sizes, for so many slots,");
 }
 

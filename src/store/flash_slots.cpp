@@ -36,7 +36,7 @@ Status FlashSlots::load_state(const State& state, LoadReport* report) const {
 Status FlashSlots::erase() const {
   RUNG_TRY(flash_.check());
   bool erased = true;
-  for (std::uint32_t index = 0; index < flash_.slots; ++index) {
+  for (std::uint32_t index = 0; index < flash_.slot_count; ++index) {
     const detail::FlashSlot slot(flash_, index);
     for (std::uint32_t sector = 0, offset = 0; offset < slot.bytes();
          offset += slot.sector_bytes(sector++)) {

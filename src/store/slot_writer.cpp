@@ -28,7 +28,7 @@ CommitBytes commit_record(std::uint64_t sequence) {
 bool same_layout(const Flash& first, const Flash& second) {
   const auto layout = [](const Flash& of) {
     return std::tuple(of.context, of.program, of.sector_bytes, of.write_unit_bytes, of.slot_sectors,
-                      of.slots, of.sector_sizes.data(), of.slot_bytes);
+                      of.slot_count, of.sector_sizes.data(), of.slot_bytes);
   };
   return layout(first) == layout(second);
 }
@@ -65,7 +65,7 @@ void SlotSearch::advance(const Flash& flash, std::uint32_t bytes) {
 void SlotSearch::take_next_slot(const Flash& flash) {
   std::optional<Rank> next;
   std::uint32_t unreadable = 0;
-  for (std::uint32_t index = 0; index < flash.slots; ++index) {
+  for (std::uint32_t index = 0; index < flash.slot_count; ++index) {
     Rank rank{0, index};
     const Status status = read_commit(FlashSlot(flash, index), rank.first);
     unreadable += status.code() == Code::io_failed ? 1 : 0;
@@ -78,7 +78,7 @@ void SlotSearch::take_next_slot(const Flash& flash) {
     if (rank < rank_ && (!next || rank > *next)) next = rank;
   }
   done_ = !next;
-  if (done_ && unreadable == flash.slots) {
+  if (done_ && unreadable == flash.slot_count) {
     // Power cuts before the first save tear one slot. This is the driver or the chip failing.
     status_ = {Code::io_failed, "reading the flash"};
     blind_ = true;
@@ -102,7 +102,7 @@ void SlotSearch::give_up_slot(Status cause) {
 Status SlotWriter::begin(const Flash& flash, std::uint32_t checkpoint_bytes) {
   RUNG_TRY(flash.check());
   const std::uint32_t needed = FlashSlot(flash, 0).state_offset() + checkpoint_bytes;
-  for (std::uint32_t slot = 0; slot < flash.slots; ++slot) {
+  for (std::uint32_t slot = 0; slot < flash.slot_count; ++slot) {
     RUNG_TRY(
         require(needed <= FlashSlot(flash, slot).bytes(), Code::too_small, "a slot of the flash"));
   }
@@ -150,14 +150,14 @@ Status SlotWriter::choose_first_slot() {
   const bool found = search_.status().ok();
   if (found) RUNG_TRY(check_format(search_.format()));
   sequence_ = search_.highest_sequence();
-  spares_left_ = flash_.slots - (found ? 1 : 0);
+  spares_left_ = flash_.slot_count - (found ? 1 : 0);
   // A first save always takes the same slot, so that power cuts cannot tear them all.
   enter(found ? search_.slot() + 1 : 1);
   return {};
 }
 
 void SlotWriter::enter(std::uint32_t slot) {
-  slot_ = slot % flash_.slots;
+  slot_ = slot % flash_.slot_count;
   ++sequence_;
   const FlashSlot spare(flash_, slot_);
   address_ = spare.address() + spare.state_offset();

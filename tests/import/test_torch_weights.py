@@ -1,4 +1,5 @@
 """An imported policy acts in rung as it did in Python, or is refused by name."""
+# ruff: noqa: ANN001, ANN002, ANN003, ANN201
 
 import os
 import shlex

@@ -99,7 +99,7 @@ struct Chip {
       return static_cast<Chip*>(self)->erase(address);
     };
     driver.write_unit_bytes = unit;
-    driver.slots = slot_count;
+    driver.slot_count = slot_count;
     if (std::equal(sectors.begin() + 1, sectors.end(), sectors.begin())) {
       driver.sector_bytes = sectors[0];
       driver.slot_sectors = slot_bytes / sectors[0];

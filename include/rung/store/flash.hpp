@@ -28,7 +28,7 @@ struct Flash {
   std::uint32_t write_unit_bytes = 0;  // A power of two.
   std::uint32_t slot_sectors = 0;
   // They are used in turn, which spreads the wear. With more than two, saving outlives a worn one.
-  std::uint32_t slots = 2;
+  std::uint32_t slot_count = 2;
   // For unequal sectors, in place of sector_bytes and slot_sectors: the size of each in order, in
   // an array that outlives this. Each slot takes the fewest sectors that hold slot_bytes.
   Span<const std::uint32_t> sector_sizes{};
