@@ -1,14 +1,9 @@
-// All of rung that needs no operating system. It may follow Arduino.h, whose macros it sets aside.
+// All of rung that needs no operating system. It may follow the headers of Arduino, Qt or X11.
 #pragma once
 
-#pragma push_macro("min")
-#pragma push_macro("max")
-#pragma push_macro("abs")
-#pragma push_macro("round")
-#undef min
-#undef max
-#undef abs
-#undef round
+// clang-format off
+#include "rung/core/macros_aside.hpp"
+// clang-format on
 
 #include "rung/core/version.hpp"
 #include "rung/math/product.hpp"
@@ -39,7 +34,6 @@
 #include "rung/train/evaluation.hpp"
 #include "rung/train/trainer.hpp"
 
-#pragma pop_macro("round")
-#pragma pop_macro("abs")
-#pragma pop_macro("max")
-#pragma pop_macro("min")
+// clang-format off
+#include "rung/core/macros_back.hpp"
+// clang-format on

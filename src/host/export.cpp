@@ -50,10 +50,11 @@ std::string model_header(const Stored& stored, const std::string& name) {
   const std::string space =
       braced({enumerator("SpaceKind", "discrete|box|instances", shape.space.kind),
               to_string(shape.space.tasks), to_string(shape.space.dims)});
+  // By number, so that a new kind of model needs no name here.
+  const std::string method = "rung::Method(" + to_string(static_cast<int>(shape.method)) + ")";
   return including("rung/teach/model.hpp") + array(name + "Weights", stored.weights) +
          "inline constexpr rung::Model " + name + "{\n    " +
-         braced({enumerator("Method", "mmacl|mmacl_paper", shape.method), space,
-                 enumerator("Context", "none|losses|trajectories", shape.context),
+         braced({method, space, enumerator("Context", "none|losses|trajectories", shape.context),
                  to_string(shape.units), to_string(shape.period),
                  enumerator("RuleInputs", "predictions|rates|rates_alone", shape.rule_inputs)}) +
          ",\n    " + name + "Weights};\n";

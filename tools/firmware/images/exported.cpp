@@ -1,9 +1,15 @@
-// Exported headers come straight after Arduino's macros, and a learner with buffers of its own
-// starts warm from the exported policy.
+// Exported headers come straight after the macros of Arduino, Qt and X11, and a learner with
+// buffers of its own starts warm from the exported policy.
 #define min(x, y) ((x) < (y) ? (x) : (y))
 #define max(x, y) ((x) > (y) ? (x) : (y))
 #define abs(x) ((x) > 0 ? (x) : -(x))
 #define round(x) ((long)((x) + 0.5))
+#define signals public
+#define slots
+#define emit
+#define Status int
+#define Success 0
+#define None 0L
 #include "mmacl_model.hpp"
 #include "pendulum_policy.hpp"
 static_assert(min(1, 2) == 1, "the macros are back");
@@ -13,6 +19,12 @@ static_assert(min(1, 2) == 1, "the macros are back");
 #undef max
 #undef abs
 #undef round
+#undef signals
+#undef slots
+#undef emit
+#undef Status
+#undef Success
+#undef None
 #include "board.hpp"
 #include "rung/envs/pendulum.hpp"
 
