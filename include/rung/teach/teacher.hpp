@@ -78,6 +78,9 @@ class Teacher {
   float concurrency() const { return parts_.ledger.concurrency(); }
 
   void fields(Archive& archive);
+  // For a rule's own fields: stores a dimension's bounds. Gives {a, b} such that a value u that was
+  // scaled to the stored bounds is a u + b when scaled to the present ones.
+  std::array<float, 2> unit_fields(Archive& archive, int dim) const;
 
  protected:
   // ---- Hooks. A rule overrides those that it needs. Their input has been checked.
@@ -122,9 +125,6 @@ class Teacher {
   Interval aimed_bounds(int dim) const;
   // Lists the fields of a task of this space.
   void task_fields(Archive& archive, Task& task) const;
-  // Stores a dimension's bounds. Gives {a, b} such that a value u that was scaled to the stored
-  // bounds is a u + b when scaled to the present ones.
-  std::array<float, 2> unit_fields(Archive& archive, int dim) const;
 
   // The weights of a finite space's tasks, unless the traits say Drawing::own. Tasks are drawn in
   // proportion to them, and uniformly while no allowed task has any.
