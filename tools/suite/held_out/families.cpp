@@ -158,6 +158,7 @@ Blueprint draw_quadrotor(Rng& /*rng*/) {
   }
   plan.decoys = {0.3F, 100, 0.0F, 30.0F};
   plan.problem = quadrotor_problem();
+  plan.problem.target.reset();  // The disguise sets the aim.
   return plan;
 }
 
