@@ -53,7 +53,7 @@ bool CsvReader::next() {
   while (!rest_.empty()) {
     read_row();
     while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
-    if (!fields_.empty()) return true;
+    if (!fields_.empty() || (in_comment_ && comment_rule_ == CommentRule::stop)) return true;
   }
   return false;
 }
@@ -69,7 +69,10 @@ void CsvReader::read_row() {
   line_ = next_line_++;
   // Not a spreadsheet's #DIV/0! or #N/A, nor a column named #.
   const char second = rest_.size() > 1 ? rest_[1] : ' ';
-  const bool comment = rest_[0] == '#' && second != separator_ && !(second >= 'A' && second <= 'Z');
+  const bool comment =
+      rest_[0] == '#' &&
+      (second == ' ' || (comment_rule_ != CommentRule::needs_space && second != separator_ &&
+                         !(second >= 'A' && second <= 'Z')));
   const auto ends_field = [&](char letter) {
     return (letter == separator_ && !comment) || letter == '\n' || letter == '\r';
   };
@@ -88,7 +91,10 @@ void CsvReader::read_row() {
     stop = unfinished_ ? '\n' : rest_[0];
     if (stop == '\r' && rest_.substr(0, 2) == kLineEnds) rest_.remove_prefix(1);
   }
-  if (comment) fields_.clear();
+  in_comment_ = comment;
+  if (!comment) return;
+  comments_.push_back(fields_[0].substr(1));
+  fields_.clear();
 }
 
 void CsvReader::read_quoted(std::string& out) {
@@ -121,6 +127,7 @@ double CsvReader::real(int column, std::string_view what) {
     if (decimal_mark_ != 0 && decimal_mark_ != text[mark]) {
       refuse(std::string("but earlier numbers mark decimals with '") + decimal_mark_ + "'");
     }
+    mark_is_certain_ = mark_is_certain_ || !like_thousands;
     decimal_mark_ = std::exchange(text[mark], '.');
   }
   const std::optional<double> value = parse<double>(text);
@@ -140,7 +147,10 @@ std::uint64_t CsvReader::whole_number(int column, std::string_view what) {
   // pandas writes a column of whole numbers that has gaps as 3.0.
   const double value = real(column, what);
   const std::size_t mark = field(column).find_first_of(".,");
-  const bool like_thousands = mark != std::string_view::npos && field(column).size() - mark == 4;
+  // Where commas or spaces separate fields, a point marks decimals.
+  const bool point_is_decimal = decimal_mark_ == '.' && (separator_ == ',' || separator_ == ' ');
+  const bool like_thousands = mark != std::string_view::npos && field(column).size() - mark == 4 &&
+                              !point_is_decimal && !mark_is_certain_;
   if (!(value >= 0.0 && value < 0x1p63 && value == std::floor(value)) ||
       (like_thousands && value > 0.0)) {
     fail(std::string(what) + " is " + quote(field(column)) +
@@ -151,6 +161,32 @@ std::uint64_t CsvReader::whole_number(int column, std::string_view what) {
 
 void CsvReader::fail(const std::string& cause) const {
   throw Error(name_ + ", line " + std::to_string(line_) + ": " + cause);
+}
+
+std::string column_key(std::string_view name) {
+  const std::size_t unit = name.find_first_of("([", 1);
+  std::string key = canonical(name.substr(0, unit));
+  key.erase(std::remove_if(key.begin(), key.end(),
+                           [](char letter) {
+                             return std::string_view("_.#\"'\t").find(letter) !=
+                                    std::string_view::npos;
+                           }),
+            key.end());
+  return key;
+}
+
+std::vector<std::string> comment_fields(std::string_view comment) {
+  // Such as "columns: a, b".
+  if (const std::size_t colon = comment.find(':'); colon != std::string_view::npos)
+    comment.remove_prefix(colon + 1);
+  const bool by_spaces = comment.find_first_of(",;|\t") == std::string_view::npos;
+  std::vector<std::string> names;
+  for (const std::string& part : split(comment, by_spaces ? " " : ",;|\t")) {
+    const std::string_view name = trim(part);
+    const bool is_gap = name.empty() || name[0] == '(' || name[0] == '[';
+    if (!(by_spaces && is_gap)) names.emplace_back(name);
+  }
+  return names;
 }
 
 std::string csv_text(std::string_view text) {

@@ -49,6 +49,43 @@ bool is_label(const std::string& column) {
          name.rfind("unnamed:", 0) == 0;
 }
 
+// Such as "width" or "gatewidthcm" for "gatewidth".
+bool resembles(const std::string& a, const std::string& b) {
+  if (std::min(a.size(), b.size()) < 4) return a == b;
+  return a.find(b) != std::string::npos || b.find(a) != std::string::npos;
+}
+
+// The last comment that names a dimension, and has a name for each column.
+Row commented_header(const CsvReader& reader, const std::vector<std::string>& names) {
+  Row header;
+  for (const std::string& comment : reader.comments()) {
+    const Row row = comment_fields(comment);
+    const auto named = [](const std::string& column, const std::string& name) {
+      return resembles(column_key(column), column_key(name));
+    };
+    if (row.size() == reader.fields().size() &&
+        std::find_first_of(row.begin(), row.end(), names.begin(), names.end(), named) !=
+            row.end()) {
+      header = row;
+    }
+  }
+  return header;
+}
+
+// A value that rounding has put just outside the bounds is taken as the bound.
+float within_bounds(float value, const TaskSpace& box, int dim, const std::string& what,
+                    const CsvReader& reader) {
+  if (box.low.empty()) return value;
+  const float low = box.low[dim];
+  const float high = box.high[dim];
+  const float slack = 1e-4F * (high - low);
+  if (value < low - slack || value > high + slack) {
+    reader.fail(what + " is " + shortest(value) + ", outside " + shortest(low) + " to " +
+                shortest(high));
+  }
+  return std::clamp(value, low, high);
+}
+
 struct Columns {
   std::vector<int> of_dim;
   int count = 0;
@@ -63,15 +100,19 @@ Columns find_columns(const Row& header, int dims, const std::vector<std::string>
 
   Columns by_name{{}, static_cast<int>(header.size())};
   std::string misplaced;
-  for (int dim = 0; dim < static_cast<int>(names.size()); ++dim) {
-    const auto named = [&](const std::string& column) { return canonical(column) == names[dim]; };
+  for (int dim = 0; dim < std::min(dims, static_cast<int>(names.size())); ++dim) {
+    const std::string key = column_key(names[dim]);
+    const auto named = [&](const std::string& column) { return column_key(column) == key; };
     if (std::count_if(header.begin(), header.end(), named) > 1)
       reader.fail("the header names " + names[dim] + " twice");
     const auto column =
         static_cast<int>(std::find_if(header.begin(), header.end(), named) - header.begin());
-    if (column == by_name.count) continue;
-    by_name.of_dim.push_back(column);
-    if (column != by_place.of_dim[dim]) misplaced = names[dim];
+    if (column < by_name.count) by_name.of_dim.push_back(column);
+    const auto like = [&](const std::string& other) { return resembles(column_key(other), key); };
+    const int place = by_place.of_dim[dim];
+    const bool in_place =
+        column < by_name.count ? column == place : place < by_name.count && like(header[place]);
+    if (!in_place && std::any_of(header.begin(), header.end(), like)) misplaced = names[dim];
   }
   if (static_cast<int>(by_name.of_dim.size()) == dims) return by_name;
   if (!misplaced.empty()) {
@@ -97,6 +138,7 @@ std::vector<float> parse_instances(const std::string& name, std::string_view tex
     header = row;
     header_line = reader.line();
   }
+  if (header.empty()) header = commented_header(reader, names);
   if (header.empty() && box.dims > 1 && is_numbered_header(row, 0, box.dims)) {
     reader.fail(
         "this could be an instance or the columns' numbers: put a header with names above the "
@@ -124,13 +166,10 @@ std::vector<float> parse_instances(const std::string& name, std::string_view tex
                   "commas need semicolons or quotes");
     }
     for (int dim = 0; dim < box.dims; ++dim) {
-      const std::string what = names.empty() ? "value " + std::to_string(dim + 1) : names[dim];
+      const std::string what =
+          dim < static_cast<int>(names.size()) ? names[dim] : "value " + std::to_string(dim + 1);
       const float value = reader.number(columns.of_dim[dim], what);
-      if (value < box.low[dim] || value > box.high[dim]) {
-        reader.fail(what + " is " + shortest(value) + ", outside " + shortest(box.low[dim]) +
-                    " to " + shortest(box.high[dim]));
-      }
-      contexts.push_back(value);
+      contexts.push_back(within_bounds(value, box, dim, what, reader));
     }
   } while (reader.next());
   return contexts;

@@ -18,22 +18,29 @@ Floats read(const std::string& text) {
 }  // namespace
 
 TEST_CASE("files as people save them read like a clean one", "[files]") {
-  const std::string text =
-      GENERATE("-1.5,2\n0.25,1000\n", "-1.5,2\n0.25,1000", "a,b\r\n-1.5,2\r\n0.25,1000\r\n",
-               "-1.5,2\r0.25,1000\r", "\xEF\xBB\xBF-1.5,2\n0.25,1000\n",
-               "\xEF\xBB\xBF\"ID\",a,b\n7,-1.5,2\n8,0.25,1000\n", "id;a;b\nx;-1,5;2\ny;0,25;1000\n",
-               "-1,5\t2\n0,25\t1000\n", "\"-1,5\",\"2\"\n\"0,25\",\"1000\"\n",
-               "  -1.5 ,  2 \n\n,,\n 0.25, \"1000\",,\n", "-1.5   2\n0.25 1000\n",
-               "Gates, as measured\n\nGate Centre,Width\n-1.5,2\n0.25,1000\n",
-               "WIDTH,note,gate-centre\n2,\"a, \"\"b\"\"\nc\",-1.5\n1000,,0.25\n",
-               ",a,b\n0,-1.5,2\n1,0.25,1000\n", ",0,1\n0,-1.5,2\n1,0.25,1000\n",
-               "Unnamed: 0,ID,a,b\n0,5,-1.5,2\n1,6,0.25,1000\n", "-15E-1,+2.\n.25,1e+03\n",
-               "sep=;\na;b\n-1.5;2\n0.25;1000\n", "# 2 gates\n-1.5,2\n# another\n0.25,1000\n",
-               "a,b\n-1.5,2\na,b\n0.25,1000\n",
-               "\xE2\x88\x92"
-               "1.5,2\xC2\xA0\n0.25,1000\n");
+  const std::string text = GENERATE(
+      "-1.5,2\n0.25,1000\n", "-1.5,2\n0.25,1000", "a,b\r\n-1.5,2\r\n0.25,1000\r\n",
+      "-1.5,2\r0.25,1000\r", "\xEF\xBB\xBF-1.5,2\n0.25,1000\n",
+      "\xEF\xBB\xBF\"ID\",a,b\n7,-1.5,2\n8,0.25,1000\n", "id;a;b\nx;-1,5;2\ny;0,25;1000\n",
+      "-1,5\t2\n0,25\t1000\n", "\"-1,5\",\"2\"\n\"0,25\",\"1000\"\n",
+      "  -1.5 ,  2 \n\n,,\n 0.25, \"1000\",,\n", "-1.5   2\n0.25 1000\n",
+      "Gates, as measured\n\nGate Centre,Width\n-1.5,2\n0.25,1000\n",
+      "WIDTH,note,gate-centre\n2,\"a, \"\"b\"\"\nc\",-1.5\n1000,,0.25\n",
+      ",a,b\n0,-1.5,2\n1,0.25,1000\n", ",0,1\n0,-1.5,2\n1,0.25,1000\n",
+      "Unnamed: 0,ID,a,b\n0,5,-1.5,2\n1,6,0.25,1000\n", "-15E-1,+2.\n.25,1e+03\n",
+      "sep=;\na;b\n-1.5;2\n0.25;1000\n", "# 2 gates\n-1.5,2\n# another\n0.25,1000\n",
+      "# width,gate_centre\n2,-1.5\n1000,0.25\n", "# width gate_centre\n2 -1.5\n1000 0.25\n",
+      "Width (mm),Gate centre [m]\n2,-1.5\n1000,0.25\n", "Width,GateCentre\n2,-1.5\n1000,0.25\n",
+      "a,b\n-1.5,2\na,b\n0.25,1000\n",
+      "\xE2\x88\x92"
+      "1.5,2\xC2\xA0\n0.25,1000\n");
   INFO(text);
   REQUIRE(read(text) == Floats{-1.5F, 2.0F, 0.25F, 1000.0F});
+}
+
+TEST_CASE("a value that rounding put outside its bound is taken as the bound", "[files]") {
+  REQUIRE(read("4.0001,-0.00002\n") == Floats{4.0F, 0.0F});
+  REQUIRE_THROWS_WITH(read("4.001,0\n"), "a.csv, line 1: gate_centre is 4.001, outside -4 to 4");
 }
 
 TEST_CASE("a bad or ambiguous file is refused with its line and cause", "[files]") {
@@ -56,8 +63,9 @@ TEST_CASE("a bad or ambiguous file is refused with its line and cause", "[files]
                                        "1\0,\0",
                                        6)),
                       "a.csv is not UTF-8 text: save it as \"CSV UTF-8\"");
-  for (const char* text : {"1,2,3\n", "0,1\n2,3\n", "width,b\n1,2\n", "n/a,n/a\n1,2\n",
-                           "about 1.5,x\n1,2\n", "1,2\n#DIV/0!,2\n", "ID,a,b\n1,1,2\nTotal,1,2\n"})
+  for (const char* text :
+       {"1,2,3\n", "0,1\n2,3\n", "width,b\n1,2\n", "width_mm,centre\n1,2\n", "# width,b\n1,2\n",
+        "n/a,n/a\n1,2\n", "about 1.5,x\n1,2\n", "1,2\n#DIV/0!,2\n", "ID,a,b\n1,1,2\nTotal,1,2\n"})
     REQUIRE_THROWS_AS(read(text), host::Error);
 }
 
