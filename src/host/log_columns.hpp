@@ -1,4 +1,4 @@
-// The names in a log, which its writer and its reader share.
+// The names in a log, which its writer and its readers share.
 #pragma once
 
 #include <array>
@@ -19,13 +19,32 @@ enum LogColumn {
   kPolicyLoss,
   kValueLoss,
   kEntropy,
+  // These are written after the contexts. Format 1 lacks them.
+  kTeacher,
+  kKl,
+  kClipFraction,
+  kExplainedVariance,
+  kTime,  // Only in a Stable-Baselines3 monitor.
   kFirstContext,
 };
 
 inline std::string column_name(int column) {
-  constexpr std::array<const char*, kFirstContext> kNames{
-      "lifetime", "event",         "task",        "probability", "return", "success",
-      "steps",    "return_before", "policy_loss", "value_loss",  "entropy"};
+  constexpr std::array<const char*, kFirstContext> kNames{"lifetime",
+                                                          "event",
+                                                          "task",
+                                                          "probability",
+                                                          "return",
+                                                          "success",
+                                                          "steps",
+                                                          "return_before",
+                                                          "policy_loss",
+                                                          "value_loss",
+                                                          "entropy",
+                                                          "teacher",
+                                                          "kl",
+                                                          "clip_fraction",
+                                                          "explained_variance",
+                                                          "t"};
   return column < kFirstContext ? kNames[column]
                                 : "context_" + std::to_string(column - kFirstContext + 1);
 }

@@ -1,183 +1,109 @@
+// Joins the lifetimes of several logs.
+#include "rung/host/log_reader.hpp"
+
 #include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <deque>
+#include <numeric>
 #include <tuple>
 
-#include "log_columns.hpp"
-#include "rung/host/csv.hpp"
+#include "log_table.hpp"
 #include "rung/host/error.hpp"
-#include "rung/host/log_file.hpp"
+#include "rung/host/files.hpp"
 #include "rung/host/text.hpp"
 
 namespace rung::host {
 namespace {
 
-constexpr std::size_t kMostEvents = 4000000;
+// Visits the fields that an event of its kind uses.
+template <class Visit>
+void used_fields(Event& event, const SpaceShape& space, Visit visit) {
+  visit(event.kind);
+  int contexts = 0;
+  if (event.kind == EventKind::episode || event.kind == EventKind::validation) {
+    visit(event.value);
+    if (space.finite()) visit(event.task.index);
+    contexts = space.finite() ? 0 : space.dims;
+  }
+  if (event.kind == EventKind::episode) {
+    visit(event.success);
+    visit(event.steps);
+    visit(event.probability);
+  }
+  if (event.kind == EventKind::validation) visit(event.before);
+  if (event.kind == EventKind::update) visit(event.losses);
+  if (event.kind == EventKind::trajectory) contexts = std::tuple_size_v<TrajectoryEncoding>;
+  for (int i = 0; i < contexts; ++i) visit(event.task.context[i]);
+}
 
-class LogParser {
+void put_in_order(Logs& logs) {
+  std::vector<LoggedLifetime>& all = logs.lifetimes;
+  for (LoggedLifetime& lifetime : all)
+    lifetime.seed = parse<std::uint64_t>(split(lifetime.label, ".,")[0]).value_or(0);
+  const auto key = [](const LoggedLifetime& lifetime) {
+    const Task target = lifetime.target.value_or(-1);
+    return std::tuple<std::uint64_t, std::string_view, std::string_view, std::string_view, bool,
+                      int, decltype(target.context)>(lifetime.seed, lifetime.label,
+                                                     lifetime.teacher, lifetime.packed(),
+                                                     lifetime.whole, target.index, target.context);
+  };
+  std::stable_sort(all.begin(), all.end(),
+                   [&](const auto& a, const auto& b) { return key(a) < key(b); });
+  const auto end = std::unique(all.begin(), all.end(),
+                               [&](const auto& a, const auto& b) { return key(a) == key(b); });
+  if (end == all.end()) return;
+  logs.notes.push_back(
+      "lifetimes that are given twice count once: " + std::to_string(all.end() - end) + " of " +
+      std::to_string(all.size()) + " are left out");
+  all.erase(end, all.end());
+}
+
+// The mean of each group's latest values, and of those means.
+class Windows {
  public:
-  LogParser(const std::string& name, std::string_view text, const LifetimeUser& use)
-      : name_(name), reader_(name, text), use_(use) {}
+  Windows(int groups, int length) : groups_(groups), length_(length) {}
 
-  LogSummary parse() {
-    find_header();
-    while (reader_.next()) {
-      if (reader_.fields() == header_) {
-        // Another file was joined on, perhaps after one that was cut short.
-        summary_.cut_short |= std::exchange(open_, false);
-        space_ = {};
-        continue;
-      }
-      const std::string kind = canonical(field(kEvent));
-      if (reader_.unfinished() && kind != "end") {
-        summary_.cut_short = true;
-        break;
-      }
-      read_row(kind);
+  // Empty until every group's window is full.
+  std::optional<double> add(int group, double value) {
+    std::deque<double>& window = windows_[group];
+    window.push_back(value);
+    total_ += value;
+    if (static_cast<int>(window.size()) == length_) ++full_;
+    if (static_cast<int>(window.size()) > length_) {
+      total_ -= window.front();
+      window.pop_front();
     }
-    summary_.cut_short |= open_;
-    return summary_;
+    return full_ == groups_ ? std::optional(total_ / groups_ / length_) : std::nullopt;
   }
 
  private:
-  void find_header() {
-    while (column_[kEvent] < 0) {
-      if (!reader_.next()) throw Error(name_ + " has no header with a column named event");
-      header_ = reader_.fields();
-      for (int column = 0; column < static_cast<int>(column_.size()); ++column) {
-        const auto named = [&](const std::string& text) {
-          return canonical(text) == column_name(column);
-        };
-        if (std::count_if(header_.begin(), header_.end(), named) > 1)
-          reader_.fail("the header names " + column_name(column) + " twice");
-        const auto found = std::find_if(header_.begin(), header_.end(), named);
-        column_[column] = found == header_.end() ? -1 : static_cast<int>(found - header_.begin());
-      }
-    }
-  }
-
-  std::string_view field(int column) const { return reader_.field(column_[column]); }
-  float number(int column) { return reader_.number(column_[column], column_name(column)); }
-  float optional_number(int column) { return field(column).empty() ? 0.0F : number(column); }
-  int whole_number(int column, int most) {
-    const std::uint64_t value = reader_.whole_number(column_[column], column_name(column));
-    if (value > static_cast<std::uint64_t>(most)) {
-      reader_.fail(column_name(column) + " is " + std::to_string(value) + ", above " +
-                   std::to_string(most));
-    }
-    return static_cast<int>(value);
-  }
-
-  void read_row(const std::string& kind) {
-    if (reader_.fields().size() > header_.size())
-      reader_.fail("the row has more values than the header has names");
-    if (kind == "tasks" || kind == "low" || kind == "high" || kind == "instance")
-      return read_space(kind);
-    if (kind == "start") return start();
-    const auto* const known = std::find(kEventNames.begin(), kEventNames.end(), kind);
-    if (known == kEventNames.end() && kind != "end")
-      reader_.fail("the event " + quote(field(kEvent)) + " is unknown");
-    if (!open_ || field(kLifetime) != lifetime_)
-      reader_.fail("the row is not between its lifetime's start and end");
-    if (kind == "end") return finish();
-    if (events_.size() == kMostEvents) reader_.fail("a lifetime has more than 4,000,000 rows");
-    events_.push_back(read_event(static_cast<EventKind>(known - kEventNames.begin())));
-  }
-
-  void read_space(const std::string& kind) {
-    if (open_) reader_.fail("the tasks are described inside a lifetime");
-    if (kind == "tasks") {
-      space_.tasks = whole_number(kTask, kMaxTasks);
-      return;
-    }
-    if (space_.dims == 0) {
-      while (space_.dims < kMaxTaskDims && !field(kFirstContext + space_.dims).empty())
-        ++space_.dims;
-    }
-    if (kind == "instance" && whole_number(kTask, kMaxTasks - 1) != space_.tasks++) {
-      reader_.fail("instances must be numbered in order from 0");
-    }
-    std::vector<float>& values = kind == "low"    ? space_.low
-                                 : kind == "high" ? space_.high
-                                                  : space_.contexts;
-    for (int dim = 0; dim < space_.dims; ++dim) values.push_back(number(kFirstContext + dim));
-  }
-
-  void start() {
-    if (open_) reader_.fail("a lifetime starts before the last one has ended");
-    if (space_.tasks == 0 && space_.dims == 0) {
-      reader_.fail(
-          "a lifetime starts before the tasks are described: add a row whose event is 'tasks' and "
-          "whose task is their number");
-    }
-    if (const Status status = space_.view().check(); !status.ok()) reader_.fail(describe(status));
-    lifetime_ = field(kLifetime);
-    target_.reset();
-    if (!field(space_.tasks > 0 ? kTask : kFirstContext).empty()) target_ = read_task();
-    events_.clear();
-    open_ = true;
-  }
-
-  Task read_task() {
-    const TaskSpace space = space_.view();
-    if (space.finite()) return space.task(whole_number(kTask, space.tasks - 1));
-    Task task;
-    for (int dim = 0; dim < space.dims; ++dim) task.context[dim] = number(kFirstContext + dim);
-    if (!space.contains(task)) reader_.fail("the task lies outside the box");
-    return task;
-  }
-
-  bool read_success() {
-    const std::string text = canonical(field(kSuccess));
-    if (text == "true" || text == "yes") return true;
-    return text != "false" && text != "no" && whole_number(kSuccess, 1) == 1;
-  }
-
-  Event read_event(EventKind kind) {
-    Event event{kind};
-    if (kind == EventKind::episode) {
-      event.task = read_task();
-      event.success = read_success() ? 1 : 0;
-      event.value = optional_number(kReturn);
-      event.probability = optional_number(kProbability);
-      event.steps = field(kSteps).empty() ? 0 : whole_number(kSteps, 0x7FFFFFFF);
-    } else if (kind == EventKind::validation) {
-      event.task = read_task();
-      event.value = number(kReturn);
-      event.before = number(kReturnBefore);
-    } else if (kind == EventKind::update) {
-      event.losses = {optional_number(kPolicyLoss), optional_number(kValueLoss),
-                      optional_number(kEntropy)};
-    } else if (kind == EventKind::trajectory) {
-      for (int i = 0; i < static_cast<int>(TrajectoryEncoding().size()); ++i)
-        event.task.context[i] = number(kFirstContext + i);
-    }
-    return event;
-  }
-
-  void finish() {
-    open_ = false;
-    ++summary_.lifetimes;
-    try {
-      use_(space_,
-           {host::parse<std::uint64_t>(split(lifetime_, ".")[0]).value_or(0), target_, events_});
-    } catch (const Error& error) {
-      reader_.fail(error.what());
-    }
-  }
-
-  const std::string& name_;
-  CsvReader reader_;
-  const LifetimeUser& use_;
-  std::vector<std::string> header_;
-  std::vector<int> column_ = std::vector<int>(kFirstContext + kMaxTaskDims, -1);
-  LoggedSpace space_;
-  bool open_ = false;
-  std::string lifetime_;
-  std::optional<Task> target_;
-  std::vector<Event> events_;
-  LogSummary summary_;
+  int groups_;
+  int length_;
+  int full_ = 0;
+  double total_ = 0.0;
+  std::map<int, std::deque<double>> windows_;
 };
 
+bool is_near(const Task& task, const Task& target, const TaskSpace& space) {
+  if (space.finite()) return task.index == target.index;
+  for (int dim = 0; dim < space.dims; ++dim) {
+    if (std::abs(task.context[dim] - target.context[dim]) >
+        0.1F * (space.high[dim] - space.low[dim]))
+      return false;
+  }
+  return true;
+}
+
 }  // namespace
+
+LoggedSpace LoggedSpace::of(const TaskSpace& space) {
+  const auto copy = [](Span<const float> values, bool used) {
+    return used ? std::vector<float>(values.begin(), values.end()) : std::vector<float>();
+  };
+  return {space.tasks, space.dims, copy(space.low, !space.finite()),
+          copy(space.high, !space.finite()), copy(space.contexts, space.finite())};
+}
 
 TaskSpace LoggedSpace::view() const {
   if (dims == 0) return TaskSpace::discrete(tasks);
@@ -189,8 +115,102 @@ bool LoggedSpace::operator==(const LoggedSpace& other) const {
          std::tie(other.tasks, other.dims, other.low, other.high, other.contexts);
 }
 
-LogSummary parse_log(const std::string& name, std::string_view text, const LifetimeUser& use) {
-  return LogParser(name, text, use).parse();
+void LoggedLifetime::add(const Event& event, const SpaceShape& space) {
+  Event copy = event;
+  used_fields(copy, space, [&](const auto& field) {
+    packed_.append(reinterpret_cast<const char*>(&field), sizeof field);
+  });
+  ++event_count_;
+  if (event.kind == EventKind::episode) ++episodes_;
+}
+
+std::vector<Event> LoggedLifetime::events(const TaskSpace& space) const {
+  std::vector<Event> all(event_count_);
+  const char* next = packed_.data();
+  for (Event& event : all) {
+    used_fields(event, space, [&](auto& field) {
+      std::memcpy(&field, next, sizeof field);
+      next += sizeof field;
+    });
+    const bool has_task = event.kind == EventKind::episode || event.kind == EventKind::validation;
+    if (has_task && space.kind == SpaceKind::instances) event.task = space.task(event.task.index);
+  }
+  return all;
+}
+
+void LoggedLifetime::clear_events() {
+  packed_.clear();
+  event_count_ = episodes_ = 0;
+}
+
+struct LogReader::Parts {
+  LogOptions options;
+  Logs logs;
+  EpisodeTables tables;
+  std::map<std::pair<std::size_t, std::size_t>, std::string> files;  // By size and hash.
+};
+
+LogReader::LogReader(LogOptions options) : parts_(std::make_unique<Parts>()) {
+  parts_->options = std::move(options);
+}
+
+LogReader::~LogReader() = default;
+
+void LogReader::add(const std::string& name, std::string_view text) {
+  const auto [first, is_new] =
+      parts_->files.emplace(std::pair(text.size(), std::hash<std::string_view>()(text)), name);
+  if (!is_new) {
+    parts_->logs.notes.push_back(name + " is the same as " + first->second + ", and counts once");
+    return;
+  }
+  LogTable table(name, text, parts_->options);
+  if (table.has(kEvent)) {
+    read_events(table, parts_->logs);
+  } else {
+    parts_->tables.read(table, parts_->logs);
+  }
+}
+
+Logs LogReader::finish() {
+  Logs& logs = parts_->logs;
+  const LogOptions& options = parts_->options;
+  if (logs.space.empty()) logs.space = options.space;
+  if (logs.space.empty() || logs.space.tasks == options.space.tasks)
+    logs.task_names = options.task_names;
+  parts_->tables.finish(logs, logs.space == options.space ? options.target : std::nullopt);
+  if (options.task_columns.empty() &&
+      logs.space.dims == static_cast<int>(options.dimension_names.size()) && logs.space.dims > 0) {
+    logs.dimension_names = options.dimension_names;
+  }
+  put_in_order(logs);
+  return std::move(logs);
+}
+
+Logs read_logs(const std::vector<std::string>& paths, const LogOptions& options) {
+  LogReader reader(options);
+  for (const std::string& path : paths) reader.add(path, read_file(path, kMostLogMegabytes));
+  return reader.finish();
+}
+
+void derive_solved(LoggedLifetime& lifetime, const TaskSpace& space, const SolvedRule& rule) {
+  if (lifetime.episodes() > 0 && !(rule.by_success ? lifetime.has_successes : lifetime.has_returns))
+    throw Error(lifetime.file + " has no " + (rule.by_success ? "success" : "return") + " column");
+  if (rule.window < 1) throw Error("the window for solving must hold at least one episode");
+  const bool each_task = !lifetime.target && space.finite();
+  Windows windows(each_task ? space.tasks : 1, rule.window);
+  const std::vector<Event> events = lifetime.events(space);
+  lifetime.clear_events();
+  bool solved = false;
+  for (const Event& event : events) {
+    if (event.kind != EventKind::solved) lifetime.add(event, space);
+    if (solved || event.kind != EventKind::episode) continue;
+    if (lifetime.target && !is_near(event.task, *lifetime.target, space)) continue;
+    const auto mean =
+        windows.add(each_task ? event.task.index : 0,
+                    rule.by_success ? static_cast<float>(event.success) : event.value);
+    solved = mean && static_cast<float>(*mean) >= rule.mark;
+    if (solved) lifetime.add({EventKind::solved}, space);
+  }
 }
 
 }  // namespace rung::host

@@ -1,7 +1,9 @@
+#include "rung/host/log_writer.hpp"
+
 #include <algorithm>
 
 #include "log_columns.hpp"
-#include "rung/host/log_file.hpp"
+#include "rung/host/csv.hpp"
 #include "rung/host/text.hpp"
 
 namespace rung::host {
@@ -16,10 +18,10 @@ LogWriter::LogWriter(const TaskSpace& space, bool with_trajectories)
       context_columns_(std::max(space.dims, with_trajectories ? kEncodingSize : 0)) {}
 
 void LogWriter::add_heading() {
-  for (int column = 0; column < kFirstContext + context_columns_; ++column) {
-    text_ += (column > 0 ? "," : "") + column_name(column);
-  }
-  text_ += '\n';
+  Cells names = blank_cells();
+  for (std::size_t column = 0; column < names.size(); ++column)
+    names[column] = column_name(static_cast<int>(column));
+  add_line(names);
   if (space_.kind == SpaceKind::discrete) {
     add_row("tasks", task_cells(space_.tasks));
   } else if (space_.kind == SpaceKind::box) {
@@ -31,15 +33,23 @@ void LogWriter::add_heading() {
   }
 }
 
-void LogWriter::start(std::uint64_t seed, const std::optional<Task>& target) {
-  resume(seed);
-  add_row("start",
-          target ? task_cells(space_.finite() ? space_.task(target->index) : *target) : Cells());
+void LogWriter::start(std::uint64_t seed, const std::optional<Task>& target,
+                      std::string_view teacher) {
+  lifetime_ = std::to_string(seed);
+  Cells cells =
+      target ? task_cells(space_.finite() ? space_.task(target->index) : *target) : blank_cells();
+  if (!teacher.empty()) cells[kTeacher] = csv_text(teacher);
+  add_row("start", std::move(cells));
+}
+
+void LogWriter::resume(std::uint64_t seed, std::string_view header) {
+  lifetime_ = std::to_string(seed);
+  format_1_ = !header.empty() && header.find(column_name(kTeacher)) == std::string_view::npos;
 }
 
 Status LogWriter::add(const Event& event) {
   const bool has_task = event.kind == EventKind::episode || event.kind == EventKind::validation;
-  Cells cells = has_task ? task_cells(event.task) : Cells(kFirstContext + context_columns_);
+  Cells cells = has_task ? task_cells(event.task) : blank_cells();
   if (has_task) cells[kReturn] = shortest(event.value);
   if (event.kind == EventKind::episode) {
     cells[kProbability] = shortest(event.probability);
@@ -51,6 +61,12 @@ Status LogWriter::add(const Event& event) {
     cells[kPolicyLoss] = shortest(event.losses.policy);
     cells[kValueLoss] = shortest(event.losses.value);
     cells[kEntropy] = shortest(event.losses.entropy);
+    if (student_ != nullptr) {
+      const UpdateStatistics statistics = student_->statistics();
+      cells[kKl] = shortest(statistics.kl);
+      cells[kClipFraction] = shortest(statistics.clip_fraction);
+      cells[kExplainedVariance] = shortest(statistics.explained_variance);
+    }
   } else if (event.kind == EventKind::trajectory) {
     RUNG_TRY(
         require(context_columns_ >= kEncodingSize, Code::unsupported, "a trajectory in this log"));
@@ -61,10 +77,19 @@ Status LogWriter::add(const Event& event) {
   return {};
 }
 
-void LogWriter::end() { add_row("end", {}); }
+void LogWriter::add_score(float score) {
+  if (format_1_) return;
+  Cells cells = blank_cells();
+  cells[kReturn] = shortest(score);
+  add_row("score", std::move(cells));
+}
+
+void LogWriter::end() { add_row("end", blank_cells()); }
+
+LogWriter::Cells LogWriter::blank_cells() const { return Cells(kFirstContext + context_columns_); }
 
 LogWriter::Cells LogWriter::task_cells(const Task& task) const {
-  Cells cells(kFirstContext + context_columns_);
+  Cells cells = blank_cells();
   if (space_.finite()) cells[kTask] = std::to_string(task.index);
   for (int dim = 0; dim < space_.dims; ++dim)
     cells[kFirstContext + dim] = shortest(task.context[dim]);
@@ -72,11 +97,19 @@ LogWriter::Cells LogWriter::task_cells(const Task& task) const {
 }
 
 void LogWriter::add_row(std::string_view kind, Cells cells) {
-  cells.resize(kFirstContext + context_columns_);
   cells[kLifetime] = lifetime_;
   cells[kEvent] = kind;
-  text_ += join(cells, ",");
-  text_ += '\n';
+  add_line(cells);
+}
+
+void LogWriter::add_line(const Cells& cells) {
+  const auto add = [&](int first, int end) {
+    for (int column = first; column < end; ++column) (text_ += cells[column]) += ',';
+  };
+  add(0, kTeacher);
+  add(kFirstContext, kFirstContext + context_columns_);
+  if (!format_1_) add(kTeacher, kTime);
+  text_.back() = '\n';
 }
 
 }  // namespace rung::host

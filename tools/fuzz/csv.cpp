@@ -1,7 +1,7 @@
 // The CSV reader, as an instance file and as a log. Only a host::Error may come out.
 #include "rung/host/error.hpp"
 #include "rung/host/instance_file.hpp"
-#include "rung/host/log_file.hpp"
+#include "rung/host/log_reader.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace rung;
@@ -14,9 +14,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   } catch (const host::Error&) {
   }
   try {
-    host::parse_log("a", text, [](const host::LoggedSpace& space, const LifetimeRecord& record) {
-      if (!record.check(space.view()).ok()) std::abort();
-    });
+    host::LogReader reader;
+    reader.add("a", text);
+    const host::Logs logs = reader.finish();
+    for (const host::LoggedLifetime& lifetime : logs.lifetimes) {
+      const std::vector<Event> events = lifetime.events(logs.space.view());
+      if (!LifetimeRecord{0, lifetime.target, events}.check(logs.space.view()).ok()) std::abort();
+    }
   } catch (const host::Error&) {
   }
   return 0;

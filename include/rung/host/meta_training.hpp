@@ -102,8 +102,4 @@ class LifetimeFit {
   bool any_steps_ = false;
 };
 
-// The same for logs. `note` also hears of files that were cut short.
-Stored fit_logs(std::vector<std::string> paths, const MetaConfig& config, int threads,
-                const std::function<void(const std::string&)>& note);
-
 }  // namespace rung::host
