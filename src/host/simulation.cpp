@@ -6,16 +6,16 @@ namespace rung::host {
 namespace {
 
 std::shared_ptr<Teacher> make_teacher(const TeacherChoice& choice, const Problem& problem,
-                                      std::uint64_t seed, Teacher* explorer) {
-  const auto held = std::make_shared<HeapTeacher>(choice, problem.space, problem.target, seed,
-                                                  explorer, problem.region);
+                                      std::uint64_t seed) {
+  const auto held =
+      std::make_shared<HeapTeacher>(choice, problem.space, problem.target, seed, problem.region);
   return {held, &**held};
 }
 
 }  // namespace
 
 HeapTeacher::HeapTeacher(const TeacherChoice& choice, const TaskSpace& space,
-                         const std::optional<Task>& target, std::uint64_t seed, Teacher* explorer,
+                         const std::optional<Task>& target, std::uint64_t seed,
                          const Region& region) {
   const TeacherKind* kind = choice.kind != nullptr ? choice.kind : find_teacher(choice.name);
   if (kind == nullptr) throw Error("there is no teacher named " + quote(choice.name));
@@ -28,7 +28,6 @@ HeapTeacher::HeapTeacher(const TeacherChoice& choice, const TaskSpace& space,
   request.open_lessons = choice.open_lessons;
   request.settings = choice.settings;
   request.model = choice.model;
-  request.explorer = explorer;
   std::size_t bytes = 0;
   check(kind->measure(request, bytes), choice.name);
   memory_ = HeapMemory(bytes);
@@ -36,9 +35,8 @@ HeapTeacher::HeapTeacher(const TeacherChoice& choice, const TaskSpace& space,
 }
 
 Run::Run(const Simulator& simulator, const Problem& problem, const TeacherChoice& choice,
-         std::uint64_t seed, Recorder* recorder, const Validation& validation, Teacher* explorer)
-    : Run(simulator, problem, make_teacher(choice, problem, seed, explorer), seed, recorder,
-          validation) {}
+         std::uint64_t seed, Recorder* recorder, const Validation& validation)
+    : Run(simulator, problem, make_teacher(choice, problem, seed), seed, recorder, validation) {}
 
 Run::Run(const Simulator& simulator, const Problem& problem, std::shared_ptr<Teacher> teacher,
          std::uint64_t seed, Recorder* recorder, const Validation& validation)
@@ -62,7 +60,7 @@ void Run::step() {
 }
 
 Run::Scored Run::last() {
-  Scored scored{student_->policy()};
+  Scored scored{student_->snapshot()};
   check(lifetime_.score(scored.score));
   return scored;
 }
@@ -77,7 +75,7 @@ Run::Scored Run::best() {
   const Status started = other->warm_start(best_->get());
   if (started.code() == Code::unsupported) return latest;
   check(started);
-  Scored kept{best_->get().policy};
+  Scored kept{best_->get()};
   check(lifetime_.score(*other, kept.score));
   return kept.score > latest.score ? kept : latest;
 }

@@ -86,8 +86,7 @@ struct TeacherChoice {
 class HeapTeacher {
  public:
   HeapTeacher(const TeacherChoice& choice, const TaskSpace& space,
-              const std::optional<Task>& target, std::uint64_t seed, Teacher* explorer = nullptr,
-              const Region& region = {});
+              const std::optional<Task>& target, std::uint64_t seed, const Region& region = {});
   Teacher& operator*() const { return *teacher_; }
   Teacher* operator->() const { return teacher_; }
   std::size_t bytes() const { return Memory(memory_).bytes; }
@@ -110,8 +109,7 @@ class EventList final : public Recorder {
 class Run {
  public:
   Run(const Simulator& simulator, const Problem& problem, const TeacherChoice& choice,
-      std::uint64_t seed, Recorder* recorder = nullptr, const Validation& validation = {},
-      Teacher* explorer = nullptr);
+      std::uint64_t seed, Recorder* recorder = nullptr, const Validation& validation = {});
   // Under a teacher that the caller has made.
   Run(const Simulator& simulator, const Problem& problem, std::shared_ptr<Teacher> teacher,
       std::uint64_t seed, Recorder* recorder = nullptr, const Validation& validation = {});
@@ -128,7 +126,7 @@ class Run {
   LifetimeResult finish();
 
   struct Scored {
-    Policy policy;  // Valid until the next step.
+    WarmStart snapshot;  // Valid until the next step.
     float score = 0.0F;
   };
   Scored last();

@@ -5,7 +5,6 @@
 #include <string_view>
 #include <vector>
 
-#include "rung/teach/model.hpp"
 #include "rung/teach/registry.hpp"
 
 namespace rung::lab {
@@ -34,7 +33,5 @@ struct Settings final : SettingList {
 
   std::vector<std::pair<Setting, Numbers>> entries;
 };
-
-inline bool takes_model(const TeacherKind& kind) { return kind.takes_model; }
 
 }  // namespace rung::lab

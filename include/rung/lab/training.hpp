@@ -25,9 +25,16 @@ struct TrainOptions {
   std::string log{};  // Empty for none.
   CheckpointOptions checkpoint{};
   Progress on_progress{};
+  bool keep_last = false;  // Hand over the last policy, even if an earlier one is better.
+};
+
+struct Trained {
+  LifetimeResult result;
+  host::Stored file;  // With the best policy, for play(), export_header() or write_stored().
+  float policy_score = 0.0F;
 };
 
 // Under the experiment's first teacher.
-LifetimeResult train(const Experiment& experiment, const TrainOptions& options = {});
+Trained train(const Experiment& experiment, const TrainOptions& options = {});
 
 }  // namespace rung::lab

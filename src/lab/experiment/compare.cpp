@@ -67,7 +67,7 @@ Outcome run_traced(const Plan& plan, const Timeline& timeline) {
     // In a family, a lifetime may be longer than the timeline.
     const bool last = point + 1 == kTimePoints;
     while (!lifetime.finished() && (last || spent() < timeline.length * (point + 1) / kTimePoints))
-      host::check(lifetime.step());
+      run->step();
     note_scores(lifetime, plan, timeline, tracer);
     note_statistics(run->student().statistics(), tracer);
   }

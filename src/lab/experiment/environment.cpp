@@ -1,14 +1,19 @@
 #include "rung/lab/environment.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 namespace rung::lab {
 
 InstanceSet drawn_set(std::string name, const TaskSpace& box, int count, std::uint64_t seed) {
   InstanceSet set{std::move(name), {}};
   Rng rng(seed);
   for (std::vector<float>* contexts : {&set.train, &set.test}) {
-    for (int i = 0; i < count; ++i) {
-      const Task task = box.random_task(rng);
-      contexts->insert(contexts->end(), task.context.begin(), task.context.begin() + box.dims);
+    for (int i = 0; i < count * box.dims; ++i) {
+      const float low = box.low[i % box.dims];
+      const float high = box.high[i % box.dims];
+      // One rounding, so that the set is the same whether or not a compiler fuses operations.
+      contexts->push_back(std::min(std::fma(rng.uniform(), high - low, low), high));
     }
   }
   return set;
@@ -20,10 +25,8 @@ std::string Environment::dimension_name(int dim) const {
 }
 
 const TeacherKind* Environment::find_teacher(std::string_view teacher) const {
-  for (const TeacherKind& kind : teachers) {
-    if (teacher == kind.traits->name) return &kind;
-  }
-  return rung::find_teacher(teacher);
+  const TeacherKind* own = rung::find_teacher(teacher, teachers);
+  return own != nullptr ? own : rung::find_teacher(teacher);
 }
 
 std::vector<const TeacherKind*> Environment::all_teachers() const {

@@ -22,6 +22,7 @@ void aim_at_instances(Plan& plan, const TaskSpace& set) {
   std::vector<float> spread;
   for (const float variance : moments.variance()) spread.push_back(std::sqrt(variance));
   plan.problem.target = Task::at(moments.mean());
+  plan.problem.region = {};
   plan.teacher.settings.push_back({"target_sd", Numbers(spread)});
 }
 
@@ -151,6 +152,7 @@ Setup Experiment::setup(std::uint64_t seed, const Spaces& spaces) const {
   if (train_.empty() || !spaces.instances || stays_in_box) return result;
 
   problem.space = TaskSpace::instances(train_, whole.dims);
+  if (!problem.region.tasks.empty()) problem.region = {};  // They numbered other instances.
   if (!problem.target) return result;
   // The teacher aims at the nearest instance, and the measure stays on the target itself.
   const auto aim = std::make_shared<const std::pair<Task, std::shared_ptr<const void>>>(
@@ -170,7 +172,10 @@ Plan Experiment::plan(int entrant, std::uint64_t seed) const {
   teacher.capacity = entered.capacity;
   teacher.model = models_[entrant] ? &models_[entrant]->model : nullptr;
   teacher.settings = kept_settings(result, entered);
-  if (!test_.empty() && !kind.traits->needs.target) result.problem.target.reset();
+  if (!test_.empty() && !kind.traits->needs.target) {
+    result.problem.target.reset();
+    result.problem.region = {};
+  }
   if (!test_.empty() && !train_.empty() && Settings::of(kind).has("target_sd"))
     aim_at_instances(result, TaskSpace::instances(train_, result.problem.space.dims));
   teacher.settings.insert(teacher.settings.end(), entered.settings.begin(), entered.settings.end());
@@ -197,7 +202,7 @@ std::string Experiment::measured() const {
            (!test_.empty() && test_ == train_ ? " training" : " test") + " instances";
   }
   if (!problem.test_tasks.empty()) return std::to_string(problem.test_tasks.size()) + " tasks";
-  if (!problem.target) return "all tasks";
+  if (!problem.target) return problem.region.empty() ? "all tasks" : "the target region";
   if (space.finite()) return "task " + std::to_string(problem.target->index);
   std::vector<std::string> values;
   for (const float value : Span(problem.target->context.data(), space.dims))

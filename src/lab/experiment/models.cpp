@@ -12,7 +12,7 @@ bool has_general_model(const TeacherKind& kind, const Problem& problem) {
   host::TeacherChoice choice{kind.traits->name};
   choice.kind = &kind;
   try {
-    host::HeapTeacher(choice, problem.space, problem.target, 0);
+    host::HeapTeacher(choice, problem.space, problem.target, 0, problem.region);
   } catch (const host::Error&) {
     return false;
   }
@@ -31,7 +31,7 @@ void Experiment::choose_models() {
   for (const Entrant& entrant : entrants_) {
     const TeacherKind& kind = named_teacher(environment_, entrant.teacher);
     std::shared_ptr<const LoadedModel>& model = models_.emplace_back();
-    if (!takes_model(kind)) {
+    if (!kind.takes_model) {
       if (!entrant.model.empty()) throw UsageError(entrant.teacher + " takes no model");
       unsuited.push_back(entrant.teacher);
       continue;
