@@ -5,6 +5,7 @@
 #include "rung/envs/hypercube.hpp"
 #include "rung/envs/pendulum.hpp"
 #include "rung/envs/point_mass.hpp"
+#include "rung/envs/quadrotor.hpp"
 #include "rung/envs/recall.hpp"
 #include "rung/lab/command.hpp"
 
@@ -26,8 +27,11 @@ std::string_view bytes_of(const unsigned char (&file)[Size]) {
 Environment four_room() {
   Environment entry = environment<FourRoom>("fourroom", four_room_problem());
   entry.summary = "the MM-ACL paper's grid world, with four tasks";
-  entry.teacher_settings["manual"] = {
-      {"stage_tasks", {3, 1, 0}}, {"promotion_success_rate", {0}}, {"stage_episodes", {500, 800}}};
+  entry.teacher_settings["manual"] = {{"stage_tasks", {3, 1, 0}},
+                                      {"stage_steps", {}},
+                                      {"stage_returns", {}},
+                                      {"promotion_success_rate", {0}},
+                                      {"stage_episodes", {500, 800}}};
   entry.models = {{"mmacl", bytes_of(kFourRoomMmAcl)},
                   {"mmacl-paper", bytes_of(kFourRoomMmAclPaper)}};
   entry.meta_targets = {0, 0, 0, 0, 0, 0, 0, 1, 2, 3};
@@ -65,6 +69,14 @@ Environment pendulum() {
   return entry;
 }
 
+Environment quadrotor() {
+  Environment entry = environment<Quadrotor>("quadrotor", quadrotor_problem());
+  entry.summary = "a quadrotor that must recover from a throw";
+  entry.dimension_names = {"tilt", "distance", "speed", "mass"};
+  entry.targets["calm"] = Task::at(Quadrotor::kCalmTask);
+  return entry;
+}
+
 Environment hypercube() {
   const auto student = [](const Problem& /*problem*/, std::uint64_t /*seed*/) {
     return std::make_shared<Hypercube>();
@@ -83,7 +95,7 @@ Environment recall() {
 }
 
 std::vector<Environment> built_in_environments() {
-  return {four_room(), cart_pole(), point_mass(), pendulum(), hypercube(), recall()};
+  return {four_room(), cart_pole(), point_mass(), pendulum(), quadrotor(), hypercube(), recall()};
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 //   std::fputs(comparison.table().text().c_str(), stdout);
 #pragma once
 
+#include "rung/host/log_reader.hpp"
 #include "rung/lab/experiment.hpp"
 #include "rung/lab/table.hpp"
 #include "rung/lab/timeline.hpp"
@@ -58,5 +59,10 @@ struct CompareOptions {
 };
 
 Comparison compare(const Experiment& experiment, const CompareOptions& options = {});
+
+// The same, traced, from logged lifetimes. Those whose log names no teacher are grouped by their
+// file's name without its digits. The teachers come in the order of `files_in_order`.
+Comparison compare_logs(const host::Logs& logs,
+                        const std::vector<std::string>& files_in_order = {});
 
 }  // namespace rung::lab

@@ -35,6 +35,7 @@ class Flags {
                                      std::uint64_t high);
   bool toggle(const std::string& name) { return text(name).has_value(); }
 
+  std::optional<Numbers> values(const Setting& setting);
   // Those of the settings that have a flag.
   std::vector<NamedValue> values(const Settings& settings);
   template <class Config>

@@ -18,6 +18,10 @@ void catch_interrupts();
 
 // Results go to standard output.
 void print(const std::string& text);
+// From now on they go to standard error, because a file is being written to standard output.
+void print_to_standard_error();
+// Whether a person is watching the results.
+bool prints_to_terminal();
 // On standard error.
 void remark(const std::string& sentence);
 

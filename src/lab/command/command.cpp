@@ -19,7 +19,8 @@ void run(const std::string& program, const std::vector<std::string>& arguments,
       {"train", train_command},     {"compare", compare_command},
       {"collect", collect_command}, {"meta-train", meta_train_command},
       {"fit", fit_command},         {"export", export_command},
-      {"inspect", inspect_command}};
+      {"inspect", inspect_command}, {"report", report_command},
+      {"play", play_command}};
   const auto show_help = [&](const std::string& topic) {
     print(help(program, topic, environments));
   };

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "rung/host/log_reader.hpp"
 #include "rung/lab/flags.hpp"
 #include "rung/lab/training.hpp"
 
@@ -15,6 +16,8 @@ void compare_command(Flags& flags, const Environments& environments);
 void meta_train_command(Flags& flags, const Environments& environments);
 void collect_command(Flags& flags, const Environments& environments);
 void fit_command(Flags& flags, const Environments& environments);
+void report_command(Flags& flags, const Environments& environments);
+void play_command(Flags& flags, const Environments& environments);
 void export_command(Flags& flags, const Environments& environments);
 void inspect_command(Flags& flags, const Environments& environments);
 
@@ -28,9 +31,21 @@ const Environment& named_environment(const std::string& name, const Environments
 const Environment& read_environment(Flags& flags, const Environments& environments);
 CheckpointOptions read_checkpoint(Flags& flags);
 
-// Refuses to write a result over one of the command's other files. Empty names are skipped.
-void require_distinct(const std::vector<std::string>& outputs,
-                      const std::vector<std::string>& inputs = {});
-std::vector<std::string> files_read(const Experiment& experiment);
+// The logs that a command's arguments name, each perhaps as TEACHER=FILE, and how to read them.
+class LogFlags {
+ public:
+  LogFlags(Flags& flags, const Environments& environments);
+
+  const std::vector<std::string>& paths() const { return paths_; }
+  host::Logs read() const;
+
+ private:
+  const Environment* environment_ = nullptr;
+  std::optional<std::string> target_;
+  std::optional<host::SolvedRule> solved_;
+  host::LogOptions options_;
+  std::vector<std::string> paths_;
+  std::map<std::string, std::string> teachers_;  // By path.
+};
 
 }  // namespace rung::lab

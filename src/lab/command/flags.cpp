@@ -12,7 +12,8 @@ namespace {
 using host::quote;
 
 const std::set<std::string>& toggles() {
-  static const std::set<std::string> names{"--json", "--resume", "--stop-when-solved"};
+  static const std::set<std::string> names{"--json", "--keep-last", "--resume",
+                                           "--stop-when-solved"};
   return names;
 }
 
@@ -117,10 +118,15 @@ std::optional<std::uint64_t> Flags::count(const std::string& name, std::uint64_t
   return value ? std::optional(parse_count(*value, flag_name(name), low, high)) : std::nullopt;
 }
 
+std::optional<Numbers> Flags::values(const Setting& setting) {
+  const auto value = text(setting.name);
+  return value ? std::optional(parse_setting(setting, *value).value) : std::nullopt;
+}
+
 std::vector<NamedValue> Flags::values(const Settings& settings) {
   std::vector<NamedValue> found;
   for (const auto& [setting, unused] : settings.entries) {
-    if (const auto value = text(setting.name)) found.push_back(parse_setting(setting, *value));
+    if (const auto value = values(setting)) found.push_back({setting.name, *value});
   }
   return found;
 }

@@ -14,10 +14,14 @@ Train one learner:
   @ train --env E [--teacher T] [--seed N] [--log FILE.csv] [--checkpoint FILE [--resume]]
 Run several teachers on the same seeds:
   @ compare --env E --teachers T1,T2,... [--seeds N] [--first-seed N] [--stop-when-solved]
-      [--report FILE.html] [--plot FILE.svg] [--curves FILE.csv]
+      [--report FILE.html] [--plot FILE.svg] [--curves FILE.csv] [--runs FILE.csv]
+Make the same table and page from logs, rung's or another trainer's:
+  @ report LOG.csv... --out FILE.html
+Watch one episode of a checkpoint's policy:
+  @ play FILE [--task TASK] [--seed N] [--out FILE.svg]
 Make a teacher's model for one environment, from new training runs or from logged ones:
   @ meta-train --env E --out MODEL [--teacher T] [--lifetimes N] [--checkpoint FILE [--resume]]
-  @ collect --env E --out LOG.csv [--teacher T] [--lifetimes N] [--first-seed N]
+  @ collect --env E --out LOG.csv [--teacher T] [--lifetimes N] [--first-seed N] [--resume]
   @ fit LOG.csv... --out MODEL [--teacher T]
 Write a model or a policy as a C++ header, or say what its file holds:
   @ export FILE --out FILE.hpp [--name IDENTIFIER]
@@ -30,6 +34,11 @@ A lifetime is one learner's whole training run. These flags change it:
   --solved-score X            the score that counts as solved
   --model FILE                the teacher's model; "general" is the one for any environment
 Each setting is a flag too. In a list of teachers, one can follow a name: bandit:estimate=window.
+For logs that do not say so themselves, report and fit take:
+  --task-columns A,B,...      the columns that hold the task
+  --target TASK               what the lifetimes aimed at
+  --solved-success-rate X     solved once the last 20 episodes on the target succeed this often;
+                              or --solved-return X; --solved-window N changes the 20
 --threads N limits the cores, and --json prints the result as JSON.
 
 Settings: @ help learner, @ help meta-train, @ help TEACHER.
@@ -49,8 +58,9 @@ std::string as_flag(const Setting& setting, const Numbers& value) {
   std::vector<std::string> numbers;
   for (const float number : value) numbers.push_back(host::shortest(number));
   return flag_name(setting.name) + " " +
-         (setting.choices != nullptr ? host::split(setting.choices, "|")[static_cast<int>(value[0])]
-                                     : host::join(numbers, ","));
+         (setting.choices != nullptr && !value.empty()
+              ? host::split(setting.choices, "|")[static_cast<int>(value[0])]
+              : host::join(numbers, ","));
 }
 
 Table& describe(const Settings& settings, Table& table) {
@@ -101,7 +111,7 @@ std::string environments_settings(const TeacherKind& kind, const Environments& e
     std::vector<std::string> flags;
     for (const NamedValue& named : own->second) {
       for (const auto& entry : settings.entries) {
-        if (std::string_view(named.name) == entry.first.name)
+        if (std::string_view(named.name) == entry.first.name && !named.value.empty())
           flags.push_back(as_flag(entry.first, named.value));
       }
     }
@@ -126,6 +136,17 @@ std::string teacher_help(const std::string& name, const Environments& environmen
          environments_settings(kind, environments);
 }
 
+std::string method_help(const std::string& command, MetaUse use) {
+  std::string text;
+  for (const std::string& teacher : host::meta_teachers()) {
+    Table table;
+    text.append("\nThe settings of ").append(command).append(" --teacher ").append(teacher);
+    text += ", with their defaults:\n" +
+            describe(Settings::of(host::meta_config(teacher, use)), table).text();
+  }
+  return text;
+}
+
 std::string learner_help(const Environments& environments) {
   const bool one = environments.size() == 1;
   const Problem problem = one ? environments[0].problem : Problem();
@@ -147,16 +168,10 @@ std::string help(const std::string& program, const std::string& topic,
   const std::set<std::string> general{"",     "train",  "compare", "report",
                                       "play", "export", "inspect"};
   if (general.count(topic) > 0) return usage(program, environments) + overview(environments);
-  if (topic == "meta-train" || topic == "collect" || topic == "fit") {
-    Table table;
-    std::string text = usage(program, environments);
-    for (const std::string& teacher : host::meta_teachers()) {
-      text += "\nMeta-training " + teacher + ", with its defaults:\n" +
-              describe(Settings::of(host::meta_config(teacher)), table).text();
-      table = {};
-    }
-    return text;
-  }
+  const std::map<std::string, MetaUse> uses{
+      {"meta-train", MetaUse::meta_train}, {"collect", MetaUse::collect}, {"fit", MetaUse::fit}};
+  if (uses.count(topic) > 0)
+    return usage(program, environments) + method_help(topic, uses.at(topic));
   return topic == "learner" ? learner_help(environments) : teacher_help(topic, environments);
 }
 

@@ -1,63 +1,46 @@
 // The commands that make models: meta-train, collect and fit.
-#include "../experiment/checkpointing.hpp"
+#include "../experiment/names.hpp"
 #include "commands.hpp"
-#include "rung/host/files.hpp"
-#include "rung/host/log_file.hpp"
-#include "rung/host/meta_training.hpp"
+#include "outputs.hpp"
 #include "rung/host/text.hpp"
-#include "rung/host/thread_pool.hpp"
-#include "rung/lab/experiment.hpp"
 #include "rung/lab/json.hpp"
+#include "rung/lab/meta_training.hpp"
 #include "rung/lab/terminal.hpp"
 
 namespace rung::lab {
 namespace {
 
-constexpr std::uintmax_t kRoomForModel = 1 << 16;
+std::uint64_t read_seed(Flags& flags) { return flags.count("seed", 0, 1000000).value_or(1); }
 
-MetaConfig read_method(Flags& flags, MetaUse use) {
-  try {
-    return host::meta_config(flags.text("teacher").value_or(MetaConfig().teacher()), use);
-  } catch (const host::Error& error) {
-    throw UsageError(error.what());
-  }
+std::string read_teacher(Flags& flags) {
+  const std::vector<std::string> known = host::meta_teachers();
+  std::string teacher = flags.text("teacher").value_or(known[0]);
+  if (std::count(known.begin(), known.end(), teacher) == 0)
+    throw UsageError("only " + host::join(known, " and ") + " have models, not " +
+                     host::quote(teacher));
+  return teacher;
 }
 
-// The lifetimes that the flags describe.
-struct Lifetimes {
-  const Environment& environment;
-  MetaConfig config;
-  Experiment experiment;
-  Problem problem;
-
-  Lifetimes(Flags& flags, const Environments& environments, MetaUse use)
-      : environment(read_environment(flags, environments)),
-        config(read_method(flags, use)),
-        experiment(environment, {}, read_changes(flags, environment)),
-        problem(experiment.setup(0).problem) {
-    config.targets = environment.meta_targets;
-    flags.apply(config);
-    if (experiment.changes().target) config.target = problem.target;
-  }
-};
-
-void print_model(const host::Stored& stored, const std::string& path, bool json,
-                 const std::optional<host::PredictionErrors>& tested) {
-  JsonMembers members{{"teacher", json_text(host::to_text(stored.teacher))},
-                      {"lifetimes", std::to_string(stored.lifetimes)},
-                      {"weights", std::to_string(stored.weights.size())}};
-  std::string text = "Wrote " + path + ": a model for " + host::to_text(stored.teacher) + " with " +
-                     members[2].second + " weights, from " + members[1].second + " lifetimes.\n";
-  if (tested) {
-    members.insert(members.end(),
-                   {{"error", host::fixed(tested->model, 5)},
-                    {"error_without_history", host::fixed(tested->without_history, 5)},
-                    {"error_of_zero", host::fixed(tested->zero, 5)}});
-    text +=
-        "Root mean squared error of predicted progress on held-out lifetimes:\n  the model         "
-        "        " +
-        members[3].second + "\n  the same without history  " + members[4].second +
-        "\n  predicting no progress    " + members[5].second + "\n";
+void write_model(host::MetaResult& result, const std::string& path, bool json) {
+  host::Stored& stored = result.stored;
+  host::write_stored(path, stored);
+  const std::string teacher = host::to_text(stored.teacher);
+  const std::string lifetimes = std::to_string(stored.lifetimes);
+  const std::string weights = std::to_string(stored.weights.size());
+  JsonMembers members{
+      {"teacher", json_text(teacher)}, {"lifetimes", lifetimes}, {"weights", weights}};
+  std::string text = "Wrote " + path + ": a model for " + teacher + " with " + weights +
+                     " weights, from " + lifetimes + " lifetimes.\n";
+  if (const auto& errors = result.errors) {
+    Table table;
+    const auto add = [&](const char* name, const char* meaning, double error) {
+      members.emplace_back(name, host::fixed(error, 5));
+      table.rows.push_back({"", meaning, members.back().second});
+    };
+    add("error", "the model", errors->model);
+    add("error_without_history", "the same without history", errors->without_history);
+    add("error_of_zero", "predicting no progress", errors->zero);
+    text += "Root mean squared error of predicted progress on held-out lifetimes:\n" + table.text();
   }
   print(json ? json_object(members) + "\n" : text);
 }
@@ -65,104 +48,67 @@ void print_model(const host::Stored& stored, const std::string& path, bool json,
 }  // namespace
 
 void meta_train_command(Flags& flags, const Environments& environments) {
-  Lifetimes lifetimes(flags, environments, MetaUse::meta_train);
-  MetaConfig& config = lifetimes.config;
-  config.seed = flags.count("seed", 0, 1000000).value_or(1);
+  const Environment& environment = read_environment(flags, environments);
+  const Experiment experiment(environment, {}, read_changes(flags, environment));
+  MetaConfig config = meta_config(experiment, read_teacher(flags));
+  flags.apply(config);
+  config.seed = read_seed(flags);
   const std::string out = flags.required("out");
-  host::MetaOptions options;
+  MetaTrainOptions options;
   options.threads = read_threads(flags);
   if (const auto held_out = flags.count("held_out", 0, 10000))
     options.held_out_lifetimes = static_cast<int>(*held_out);
-  const CheckpointOptions checkpoint_options = read_checkpoint(flags);
+  options.checkpoint = read_checkpoint(flags);
   const bool json = flags.toggle("json");
   flags.finish();
-  require_distinct({out, checkpoint_options.path}, files_read(lifetimes.experiment));
-  host::check_writable(out, kRoomForModel);
+  check_outputs({{OutputKind::model, out}, {OutputKind::checkpoint, options.checkpoint.path}},
+                files_read(experiment));
 
-  std::vector<NamedValue> settings{{"budget",
-                                    {static_cast<float>(lifetimes.problem.budget.episodes),
-                                     static_cast<float>(lifetimes.problem.budget.steps)}},
-                                   {"target_given", {config.target ? 1.0F : 0.0F}}};
-  for (const NamedValue& named : host::version_1_settings(config)) settings.push_back(named);
-  host::Stored identity;
-  identity.kind = FileKind::meta_training;
-  identity.environment = host::to_name(lifetimes.experiment.environment().name);
-  identity.teacher = host::to_name(config.teacher());
-  identity.seed = config.seed;
-  identity.settings = settings_checksum(lifetimes.problem, settings);
-  const Checkpointing checkpointing(checkpoint_options, identity);
-  if (checkpointing.enabled()) catch_interrupts();
-  options.resume = checkpointing.resumed();
-  options.save_every_seconds = checkpointing.interval_seconds();
-  if (checkpointing.enabled())
-    options.save = [&](host::Stored& checkpoint) { checkpointing.save(checkpoint); };
-
-  const Progress bar = progress_bar("meta-training");
-  options.on_progress = [&](int done) { return bar(static_cast<double>(done) / config.lifetimes); };
-  host::MetaResult result =
-      host::meta_train(lifetimes.environment.simulator, lifetimes.problem, config, options);
-  if (!result.complete) checkpointing.fail_as_interrupted();
-  result.stored.environment = identity.environment;
-  host::write_stored(out, result.stored);
-  print_model(result.stored, out, json, result.errors);
+  if (!options.checkpoint.path.empty()) catch_interrupts();
+  options.on_progress = progress_bar("meta-training");
+  host::MetaResult result = meta_train(experiment, config, options);
+  write_model(result, out, json);
 }
 
 void collect_command(Flags& flags, const Environments& environments) {
-  Lifetimes lifetimes(flags, environments, MetaUse::collect);
-  MetaConfig& config = lifetimes.config;
-  const TaskSpace& space = lifetimes.problem.space;
-  // Above the seeds that comparisons start from, so that those stay held out.
-  const std::uint64_t first_seed = flags.count("first_seed", 0, kLargestSeed).value_or(1000000);
-  const std::string out = flags.required("out");
-  const auto model_path = flags.text("model");
-  host::ThreadPool pool(read_threads(flags));
+  const Environment& environment = read_environment(flags, environments);
+  const std::string teacher = read_teacher(flags);
+  Changes changes = read_changes(flags, environment);
+  changes.model = flags.text("model").value_or("");
+  std::vector<Entrant> entrants;
+  if (!changes.model.empty()) entrants.push_back({teacher});
+  const Experiment experiment(environment, entrants, changes);
+  MetaConfig config = meta_config(experiment, teacher, MetaUse::collect);
+  flags.apply(config);
+  CollectOptions options{flags.required("out")};
+  options.first_seed = flags.count("first_seed", 0, kLargestSeed).value_or(options.first_seed);
+  options.threads = read_threads(flags);
+  options.resume = flags.toggle("resume");
   const bool json = flags.toggle("json");
   flags.finish();
+  check_outputs({{OutputKind::log, options.log}}, files_read(experiment));
 
-  Changes changes = lifetimes.experiment.changes();
-  changes.model = model_path.value_or("");
-  std::optional<Experiment> taught;
-  if (model_path) taught = Experiment(lifetimes.environment, {{config.teacher()}}, changes);
-  const host::Collector collector(lifetimes.environment.simulator, lifetimes.problem, config,
-                                  taught ? taught->plan(0, 0).teacher.model : nullptr);
-  require_distinct({out}, files_read(lifetimes.experiment));
-  host::GrowingFile log(out);
-  {
-    const Progress bar = progress_bar("collecting");
-    pool.in_order(
-        config.lifetimes,
-        [&](int index) {
-          const Assignment assignment = collector.assignment(first_seed + index);
-          host::LogWriter writer(space, collector.has_trajectories());
-          if (index == 0) writer.add_heading();
-          writer.start(assignment.seed, assignment.target);
-          collector.run(assignment, writer);
-          writer.end();
-          return writer.take();
-        },
-        [&](int index, const std::string& rows) {
-          log.append(rows);
-          bar((index + 1.0) / config.lifetimes);
-        });
-  }
+  options.on_progress = progress_bar("collecting");
+  collect(experiment, config, options);
   const std::string count = std::to_string(config.lifetimes);
   print(json ? json_object({{"lifetimes", count}}) + "\n"
-             : "Wrote " + count + " lifetimes to " + out + ".\n");
+             : "Wrote " + count + " lifetimes to " + options.log + ".\n");
 }
 
-void fit_command(Flags& flags, const Environments& /*environments*/) {
-  MetaConfig config = read_method(flags, MetaUse::fit);
+void fit_command(Flags& flags, const Environments& environments) {
+  const LogFlags logs(flags, environments);
+  MetaConfig config = host::meta_config(read_teacher(flags), MetaUse::fit);
   flags.apply(config);
-  config.seed = flags.count("seed", 0, 1000000).value_or(1);
+  config.seed = read_seed(flags);
   const std::string out = flags.required("out");
   const int threads = read_threads(flags);
   const bool json = flags.toggle("json");
   flags.finish(1, SIZE_MAX);
-  require_distinct({out}, {flags.files().begin(), flags.files().end()});
-  host::check_writable(out, kRoomForModel);
-  host::Stored stored = host::fit_logs(flags.files(), config, threads, remark);
-  host::write_stored(out, stored);
-  print_model(stored, out, json, std::nullopt);
+  check_outputs({{OutputKind::model, out}}, logs.paths());
+
+  host::MetaResult result;
+  result.stored = fit(logs.read(), config, threads, remark);
+  write_model(result, out, json);
 }
 
 }  // namespace rung::lab

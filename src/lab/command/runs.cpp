@@ -1,9 +1,8 @@
 // The commands that train learners: train and compare.
 #include "commands.hpp"
-#include "rung/host/files.hpp"
+#include "outputs.hpp"
 #include "rung/host/text.hpp"
 #include "rung/lab/json.hpp"
-#include "rung/lab/report.hpp"
 #include "rung/lab/terminal.hpp"
 
 namespace rung::lab {
@@ -15,7 +14,7 @@ Experiment read_experiment(Flags& flags, const Environment& environment,
   changes.stop_when_solved = flags.toggle("stop_when_solved");
   std::vector<Entrant> entrants = read_entrants(flags, environment, teachers);
   for (const Entrant& entrant : entrants) {
-    if (takes_model(*environment.find_teacher(entrant.teacher)))
+    if (environment.find_teacher(entrant.teacher)->takes_model)
       changes.model = flags.text("model").value_or("");
   }
   return {environment, std::move(entrants), std::move(changes)};
@@ -41,15 +40,23 @@ void train_command(Flags& flags, const Environments& environments) {
   options.seed = flags.count("seed", 0, kLargestSeed).value_or(options.seed);
   options.log = flags.text("log").value_or("");
   options.checkpoint = read_checkpoint(flags);
+  options.keep_last = flags.toggle("keep_last");
   const bool json = flags.toggle("json");
   read_threads(flags);  // One lifetime takes one.
   flags.finish();
-  require_distinct({options.log, options.checkpoint.path}, files_read(experiment));
+  check_outputs({{OutputKind::log, options.log}, {OutputKind::checkpoint, options.checkpoint.path}},
+                files_read(experiment));
 
-  if (!options.checkpoint.path.empty()) catch_interrupts();
+  if (!options.checkpoint.path.empty() || !options.log.empty()) catch_interrupts();
   options.on_progress = progress_bar("training");
-  const LifetimeResult result = train(experiment, options);
-  print(json ? json_object(run_members(result)) + "\n" : summary(result, experiment.measured()));
+  const Trained trained = train(experiment, options);
+  if (json) return print(json_object(run_members(trained.result)) + "\n");
+  print(summary(trained.result, experiment.measured()));
+  if (!options.checkpoint.path.empty() && trained.policy_score != trained.result.final_score) {
+    print(std::string("For export and play, the checkpoint has ") +
+          (options.keep_last ? "the last" : "an earlier") + " policy, which scores " +
+          host::fixed(trained.policy_score, 3) + ".\n");
+  }
 }
 
 void compare_command(Flags& flags, const Environments& environments) {
@@ -61,26 +68,13 @@ void compare_command(Flags& flags, const Environments& environments) {
   options.first_seed =
       flags.count("first_seed", 0, kLargestSeed - options.seeds).value_or(options.first_seed);
   options.threads = read_threads(flags);
-  const std::string report = flags.text("report").value_or("");
-  const std::string plot = flags.text("plot").value_or("");
-  const std::string curves = flags.text("curves").value_or("");
-  const bool json = flags.toggle("json");
+  const ComparisonFiles files(flags, flags.text("report").value_or(""));
   flags.finish();
-  require_distinct({report, plot, curves}, files_read(experiment));
-  for (const std::string& path : {report, plot, curves}) {
-    if (path.empty()) continue;
-    host::check_writable(path);
-    options.traced = true;
-  }
+  files.check(files_read(experiment));
 
+  options.traced = files.need_traces();
   options.on_progress = progress_bar("comparing");
-  const Comparison comparison = compare(experiment, options);
-  print(json ? comparison.json()
-             : comparison.heading + "\n\n" + comparison.table().text() + "\n" + comparison.note +
-                   "\n");
-  if (!report.empty()) host::replace_file(report, report_page(comparison));
-  if (!plot.empty()) host::replace_file(plot, solved_chart(comparison));
-  if (!curves.empty()) host::replace_file(curves, comparison.curves_table().csv());
+  files.write(compare(experiment, options));
 }
 
 }  // namespace rung::lab

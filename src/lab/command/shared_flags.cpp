@@ -1,6 +1,4 @@
 // The flags that several commands share.
-#include <filesystem>
-
 #include "../experiment/names.hpp"
 #include "commands.hpp"
 #include "rung/host/text.hpp"
@@ -65,10 +63,8 @@ Changes read_changes(Flags& flags, const Environment& environment) {
   const auto steps = flags.count("steps", 1, kLargestSeed);
   if (episodes && steps) throw UsageError("give --episodes or --steps, not both");
   if (episodes || steps) changes.budget = Budget{episodes.value_or(0), steps.value_or(0)};
-  if (const auto score = flags.text("solved_score")) {
-    changes.solved_score =
-        parse_setting({"solved_score", -kMaxMagnitude, kMaxMagnitude, ""}, *score).value[0];
-  }
+  if (const auto score = flags.values(Setting{"solved_score", -kMaxMagnitude, kMaxMagnitude, ""}))
+    changes.solved_score = (*score)[0];
   if (const auto target = flags.text("target"))
     changes.target = parse_task(*target, "--target", environment);
   changes.instances = flags.text("instances").value_or("");
@@ -94,7 +90,7 @@ std::vector<Entrant> read_entrants(Flags& flags, const Environment& environment,
       entrant.capacity =
           static_cast<int>(source->count("capacity", 1, 1 << 20).value_or(entrant.capacity));
     }
-    if (takes_model(kind)) entrant.model = own.text("model").value_or("");
+    if (kind.takes_model) entrant.model = own.text("model").value_or("");
     own.finish();
   }
   return entrants;
@@ -110,34 +106,6 @@ CheckpointOptions read_checkpoint(Flags& flags) {
 
 int read_threads(Flags& flags) {
   return static_cast<int>(flags.count("threads", 1, 1024).value_or(0));
-}
-
-void require_distinct(const std::vector<std::string>& outputs,
-                      const std::vector<std::string>& inputs) {
-  namespace fs = std::filesystem;
-  std::set<fs::path> seen;
-  const auto is_new = [&](const std::string& path) {
-    std::error_code ignored;
-    return path.empty() || fs::is_character_file(path, ignored) ||
-           seen.insert(fs::weakly_canonical(fs::absolute(path), ignored)).second;
-  };
-  for (const std::string& input : inputs) is_new(input);
-  for (const std::string& output : outputs) {
-    if (!is_new(output)) throw UsageError(output + " is given for two different files");
-  }
-}
-
-std::vector<std::string> files_read(const Experiment& experiment) {
-  const Changes& changes = experiment.changes();
-  std::vector<std::string> names{changes.instances, changes.test_instances, changes.model};
-  for (const Entrant& entrant : experiment.entrants()) names.push_back(entrant.model);
-  // The others name a set or the general model.
-  std::vector<std::string> files;
-  std::copy_if(names.begin(), names.end(), std::back_inserter(files), [](const std::string& name) {
-    std::error_code ignored;
-    return std::filesystem::exists(name, ignored);
-  });
-  return files;
 }
 
 }  // namespace rung::lab

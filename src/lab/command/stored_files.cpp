@@ -1,9 +1,13 @@
-// The commands that read a model or a checkpoint: export and inspect.
+// The commands that read a model or a checkpoint: export, inspect and play.
+#include <thread>
+
 #include "commands.hpp"
+#include "outputs.hpp"
 #include "rung/host/export.hpp"
 #include "rung/host/files.hpp"
 #include "rung/host/text.hpp"
 #include "rung/lab/json.hpp"
+#include "rung/lab/play.hpp"
 #include "rung/lab/terminal.hpp"
 
 namespace rung::lab {
@@ -53,6 +57,24 @@ JsonMembers contents(const host::Stored& stored) {
   return members;
 }
 
+// On a terminal the drawings play in place. Elsewhere, a few of them follow each other.
+void show(const Playback& playback) {
+  const std::vector<Moment>& moments = playback.moments;
+  if (moments[0].drawing.empty()) return print(playback.table().text());
+  const bool live = prints_to_terminal();
+  const std::size_t last = moments.size() - 1;
+  const std::size_t pictures = std::min<std::size_t>(last, live ? 400 : 4);
+  for (std::size_t picture = 0; picture <= pictures; ++picture) {
+    const std::size_t step = last * picture / pictures;
+    const std::string text = "Step " + std::to_string(step) + "\n" + moments[step].drawing.text();
+    print(text);
+    if (!live || picture == pictures) continue;
+    std::this_thread::sleep_for(
+        std::chrono::milliseconds(std::min<std::size_t>(8000 / pictures, 150)));
+    print("\033[" + std::to_string(std::count(text.begin(), text.end(), '\n')) + "A\033[J");
+  }
+}
+
 }  // namespace
 
 void export_command(Flags& flags, const Environments& /*environments*/) {
@@ -60,7 +82,7 @@ void export_command(Flags& flags, const Environments& /*environments*/) {
   const auto given_name = flags.text("name");
   const bool json = flags.toggle("json");
   flags.finish(1, 1);
-  require_distinct({out}, {flags.files()[0]});
+  check_outputs({{OutputKind::header, out}}, flags.files());
   const host::Stored stored = host::read_stored(flags.files()[0]);
   const std::string name = given_name.value_or(stored.model_shape ? "kModel" : "kPolicy");
   host::replace_file(out, host::export_header(stored, name));
@@ -74,10 +96,43 @@ void inspect_command(Flags& flags, const Environments& /*environments*/) {
   flags.finish(1, 1);
   const JsonMembers members = contents(host::read_stored(flags.files()[0]));
   if (json) return print(json_object(members) + "\n");
-  for (const auto& [name, value] : members) {
-    const std::string shown = value[0] == '"' ? value.substr(1, value.size() - 2) : value;
-    print(host::join({name, shown}, std::string(18 - name.size(), ' ')) + "\n");
+  Table table;
+  for (const auto& [name, value] : members)
+    table.rows.push_back({name, value[0] == '"' ? value.substr(1, value.size() - 2) : value});
+  print(table.text());
+}
+
+void play_command(Flags& flags, const Environments& environments) {
+  const bool named = flags.text("env").has_value();
+  const auto task = flags.text("task");
+  PlayOptions options;
+  options.seed = flags.count("seed", 0, kLargestSeed).value_or(options.seed);
+  const std::string out = flags.text("out").value_or("");
+  const bool json = flags.toggle("json");
+  flags.finish(1, 1);
+  check_outputs({{OutputKind::picture, out}}, flags.files());
+  const std::string& path = flags.files()[0];
+  const host::Stored stored = host::read_stored(path);
+  if (!stored.policy_shape)
+    throw host::Error(path + " holds no policy: make one with train --checkpoint FILE");
+  const Environment& environment =
+      named || stored.environment[0] == 0
+          ? read_environment(flags, environments)
+          : named_environment(host::to_text(stored.environment), environments);
+  if (task) options.task = parse_task(*task, "--task", environment);
+
+  const Playback playback = play(environment, stored, options);
+  const Episode& episode = playback.episode;
+  if (!out.empty()) host::replace_file(out, playback.animation());
+  if (json) {
+    return print(json_object({{"steps", std::to_string(episode.steps)},
+                              {"return", host::shortest(episode.total_return)},
+                              {"success", episode.success ? "true" : "false"}}) +
+                 "\n");
   }
+  if (out.empty()) show(playback);
+  print("The episode took " + std::to_string(episode.steps) + " steps, and its return is " +
+        host::fixed(episode.total_return, 3) + (episode.success ? ": a success.\n" : ".\n"));
 }
 
 }  // namespace rung::lab

@@ -17,6 +17,7 @@ std::atomic<bool> interrupt_seen{false};
 struct Terminal {
   std::string program = "rung";
   bool bar_shown = false;
+  std::FILE* results = stdout;
 };
 
 Terminal& terminal() {
@@ -81,9 +82,13 @@ void catch_interrupts() {
 
 void print(const std::string& text) {
   remove_bar();
-  if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
+  if (std::fputs(text.c_str(), terminal().results) < 0 || std::fflush(terminal().results) != 0)
     throw host::Error("cannot write to standard output");
 }
+
+void print_to_standard_error() { terminal().results = stderr; }
+
+bool prints_to_terminal() { return isatty(fileno(terminal().results)) != 0; }
 
 void remark(const std::string& sentence) {
   remove_bar();

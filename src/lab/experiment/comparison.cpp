@@ -76,10 +76,11 @@ Table Comparison::table() const {
   Table table{{"Teacher", "Solved", "Episodes to solve", "Thousand steps to solve",
                "Speed-up in " + timeline.unit, "Final score"}};
   for (const TeacherRuns& runs : teachers) {
+    const Estimate steps = mean_of(runs.values(&LifetimeResult::steps_to_solve, 1e-3));
     table.rows.push_back(
         {runs.label, runs.solved(),
          mean_of(runs.values(&LifetimeResult::episodes_to_solve)).text(0),
-         mean_of(runs.values(&LifetimeResult::steps_to_solve, 1e-3)).text(1),
+         steps.high > 0.0 ? steps.text(1) : "not logged",
          &runs == teachers.data() ? "1" : speed_up(teachers[0], runs, cost).text(2),
          mean_of(runs.values(&LifetimeResult::final_score)).text(3)});
   }
