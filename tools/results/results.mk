@@ -1,7 +1,7 @@
 # The long experiments. Each writes to build/results, and is only rerun if its file is removed.
 #
-# make models    rebuilds the two shipped models
-# make results   runs everything in docs/results.md, and prints its tables and plots
+# make fourroom-models  rebuilds the two models that ship for FourRoom
+# make results          runs everything in docs/results.md, and prints its tables and plots
 
 RESULTS := $(BUILD)/results
 RUNG ?= $(BUILD)/rung
@@ -14,8 +14,8 @@ list = $(subst $() ,$(comma),$(strip $(1)))
 $(RESULTS):
 	@mkdir -p $@
 
-.PHONY: models results
-models: | $(RUNG)
+.PHONY: fourroom-models results
+fourroom-models: | $(RUNG)
 	$(RUNG) meta-train --env fourroom --lifetimes 12000 --out $(SHIPPED)/fourroom-mmacl.rung
 	$(RUNG) meta-train --env fourroom --teacher mmacl-paper --lifetimes 150 --out $(SHIPPED)/fourroom-mmacl-paper.rung
 
@@ -27,9 +27,9 @@ endef
 
 # Name, arguments of compare, teachers. A teacher's model is made first.
 define comparison
-RESULT_FILES += $(RESULTS)/$(1).json
-$(RESULTS)/$(1).json: $(filter %.rung,$(subst =, ,$(subst :, ,$(3)))) | $(RUNG) $(RESULTS)
-	$(RUNG) compare $(2) --teachers $(call list,$(3)) --json >$$@
+RESULT_FILES += $(RESULTS)/$(1).csv
+$(RESULTS)/$(1).csv: $(filter %.rung,$(subst =, ,$(subst :, ,$(3)))) | $(RUNG) $(RESULTS)
+	$(RUNG) compare $(2) --teachers $(call list,$(3)) --runs $$@
 endef
 with = $(1):model=$(RESULTS)/$(2).rung
 
@@ -43,7 +43,7 @@ $(foreach n,300 1440,$(eval $(call model,rates-only-$(n),--env fourroom --lifeti
 $(eval $(call model,twenty-weights,--env fourroom --target 0 --lifetimes 1440 --rule-inputs rates-alone --live-after 0 --live-pairs 12 --live-rate 0.25 --rule-noise 1))
 
 $(RESULTS)/from-logs.rung: | $(RUNG) $(RESULTS)
-	$(RUNG) collect --env fourroom --lifetimes 150 --out $(RESULTS)/log.csv
+	$(RUNG) collect --env fourroom --lifetimes 150 --out $(RESULTS)/log.csv --resume
 	$(RUNG) fit $(RESULTS)/log.csv --out $@
 
 $(eval $(call comparison,headline,$(FOUR_ROOM) --plot $(RESULTS)/headline.svg,random uniform learnability mmacl-paper mmacl))
@@ -53,7 +53,7 @@ $(eval $(call comparison,ablation,$(FOUR_ROOM),$(call with,mmacl,twenty-weights)
   $(foreach n,300 1440,$(call with,mmacl,rates-only-$(n))) mmacl:spread=0))
 $(foreach t,1 3,$(eval $(call comparison,target-$(t),$(FOUR_ROOM) --target $(t),uniform mmacl)))
 $(foreach r,0.0005 0.002,$(eval $(call comparison,rate-$(r),$(FOUR_ROOM) --learning-rate $(r),uniform mmacl)))
-$(eval $(call comparison,figure-3,--env fourroom $(HELD_OUT) --seeds 100 --curves $(RESULTS)/figure-3.csv --report $(RESULTS)/figure-3.html, \
+$(eval $(call comparison,figure-3,--env fourroom $(HELD_OUT) --seeds 100 --curves $(RESULTS)/figure-3-curves.csv --report $(RESULTS)/figure-3.html, \
   random bandit manual $(foreach n,10 50 150,$(call with,mmacl-paper,paper-$(n)))))
 
 THIRTY := $(HELD_OUT) --seeds 30
@@ -62,7 +62,7 @@ $(eval $(call comparison,pointmass-uniform,--env pointmass --instances uniform $
 $(eval $(call comparison,pointmass-hard,--env pointmass --instances hard $(INSTANCE_SEEDS) 30,round-robin space))
 $(eval $(call comparison,pointmass-sd-1,--env pointmass --instances uniform --initial-action-sd 1 --solved-score 4 $(INSTANCE_SEEDS) 50,round-robin space))
 $(eval $(call comparison,cartpole-wide,--env cartpole --instances wide $(INSTANCE_SEEDS) 30 --stop-when-solved,round-robin space space-paper learnability plr))
-$(eval $(call comparison,cartpole-three,--env cartpole --instances three --steps 25600 $(INSTANCE_SEEDS) 100 --curves $(RESULTS)/cartpole-three.csv, \
+$(eval $(call comparison,cartpole-three,--env cartpole --instances three --steps 25600 $(INSTANCE_SEEDS) 100 --curves $(RESULTS)/cartpole-three-curves.csv, \
   round-robin space space-paper))
 $(eval $(call comparison,spdl,--env pointmass --initial-action-sd 1 --epochs 8 --learning-rate 2.5e-4 --steps 819200 $(THIRTY),target spdl))
 $(eval $(call comparison,hypercube,--env hypercube $(THIRTY),uniform alp-gmm alp-gmm:capacity=20000 adr))
@@ -75,8 +75,13 @@ $(eval $(call model,paper-pointmass,--env pointmass --teacher mmacl-paper --any-
 $(foreach i,1 2 3 4 5 6 7 8 9 10,$(eval $(call comparison,unseen-$(i), \
   --env pointmass --steps 153600 --target=$(word $(i),$(UNSEEN_TARGETS)) --first-seed 1000$(i)1 --seeds 3,target alp-gmm spdl $(call with,mmacl-paper,paper-pointmass))))
 
-$(RESULTS)/dock.csv: | $(BUILD)/examples/meta_train $(RESULTS)
-	$(BUILD)/examples/meta_train $(RESULTS)/dock.rung 300 200 >$@
+DOCK := $(BUILD)/examples/own_command
+$(RESULTS)/dock.csv: | $(DOCK) $(RESULTS)
+	$(DOCK) meta-train --lifetimes 300 --out $(RESULTS)/dock.rung
+	$(DOCK) compare $(HELD_OUT) --seeds 200 --stop-when-solved --teachers uniform,learnability,mmacl --model $(RESULTS)/dock.rung --runs $@
 
-results: $(RESULT_FILES) $(RESULTS)/dock.csv
-	python3 tools/results/tables.py $(RESULTS)
+$(BUILD)/rung-tables: $(call objects,tools/results/tables.cpp) $(LIBRARIES)
+	$(LINK)
+
+results: $(BUILD)/rung-tables $(RESULT_FILES) $(RESULTS)/dock.csv
+	$< $(RESULTS)
