@@ -18,6 +18,11 @@ std::optional<Number> parse(std::string_view text) {
   return value;
 }
 
+template <>
+std::optional<float> parse<float>(std::string_view text);
+template <>
+std::optional<double> parse<double>(std::string_view text);
+
 // The shortest text that reads back as the same float.
 std::string shortest(float value);
 std::string fixed(double value, int decimals);
