@@ -57,8 +57,8 @@ LIBRARY_FLAGS := -fno-math-errno -Wdouble-promotion
 TEST_FLAGS = -Itests $(CATCH2_FLAGS)
 FLAGS = $(OPTIMISE)
 $(call objects,$(LIBRARY_SOURCES)): FLAGS = $(OPTIMISE) $(LIBRARY_FLAGS) -fPIC -fno-semantic-interposition
-$(call objects,$(HOST_SOURCES)): FLAGS = $(subst -O3,-O2,$(OPTIMISE))
-$(call objects,$(LAB_SOURCES)): FLAGS = $(subst -O3,-O1,$(OPTIMISE))
+$(call objects,$(HOST_SOURCES)): FLAGS = $(subst -O3,-O2,$(OPTIMISE)) -fPIC
+$(call objects,$(LAB_SOURCES)): FLAGS = $(subst -O3,-O1,$(OPTIMISE)) -fPIC
 $(call objects,$(TEST_SOURCES)): FLAGS = $(TEST_OPTIMISE) $(TEST_FLAGS)
 LINK = $(call say,link) mkdir -p $(@D); $(CXX) $(CXXFLAGS) $(LDFLAGS) $^ -pthread -o $@
 
@@ -96,9 +96,11 @@ unit-test: $(BUILD)/rung-tests
 command-test: $(BUILD)/rung
 	@tests/cli/run $< $(CXX) $(EIGEN_FLAGS)
 
+# Two of the examples are commands, which need arguments.
+ARGUMENTS_own_command := train --teacher learnability
+ARGUMENTS_compare_own_teacher := compare --teachers stubborn --seeds 1 --episodes 200
 example-test: $(EXAMPLES)
-	@cd $(BUILD)/examples && for example in $(notdir $^); do \
-	  ./$$example $$(test $$example != own_command || echo train --teacher learnability) || exit 1; done
+	@cd $(BUILD)/examples $(foreach example,$(notdir $^),&& ./$(example) $(ARGUMENTS_$(example)))
 
 clean:
 	rm -rf $(BUILD)

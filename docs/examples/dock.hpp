@@ -33,6 +33,22 @@ struct Dock {
   }
 
   Observation observe() const { return {x, 5.0F * y, std::cos(heading), std::sin(heading)}; }
+
+  // Optional: with these, a resumed run continues mid-episode, and `play` shows a picture.
+  void fields(rung::Archive& archive) {
+    for (float* value : {&x, &y, &heading}) archive.field(*value);
+    archive.field(steps, 0, 80);
+  }
+  void draw(rung::Canvas& canvas) const {
+    canvas.view({-0.1F, -0.45F}, {2.4F, 0.45F});
+    for (const float wall : {-0.42F, 0.42F})
+      canvas.line({0.0F, wall}, {2.4F, wall}, 0.04F, rung::Ink::scenery);
+    canvas.rectangle({-0.1F, -0.06F}, {0.0F, 0.06F}, rung::Ink::goal);
+    const rung::Point nose{x - 0.12F * std::cos(heading), y + 0.12F * std::sin(heading)};
+    canvas.line({x, y}, nose, 0.02F, rung::Ink::detail);
+    canvas.circle({x, y}, 0.05F, rung::Ink::agent);
+  }
+
   float x = 0.0F, y = 0.0F, heading = 0.0F;
   int steps = 0;
 };

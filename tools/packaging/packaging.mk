@@ -1,6 +1,7 @@
 # make install       headers, libraries and the command, under DESTDIR and PREFIX
 # make dist          a tarball to vendor, in the build folder
-# make package-test  builds a program outside the checkout through each way of getting rung
+# make package-test  builds a program outside the checkout through each way of getting rung,
+#                    and the examples of the last release against this tree
 
 PREFIX ?= /usr/local
 VERSION := $(shell sed -n 's/.*kVersion = "\(.*\)".*/\1/p' include/rung/core/version.hpp)
@@ -11,7 +12,7 @@ DISTRIBUTED := Makefile include src tests tools docs README.md CHANGELOG.md CMak
 shared: $(BUILD)/librung.so
 
 $(BUILD)/librung.so: $(call objects,$(LIBRARY_SOURCES))
-	$(LINK) -shared -Wl,-soname,librung.so
+	$(LINK) -shared $(if $(filter Darwin,$(shell uname)),-install_name @rpath/librung.so,-Xlinker -soname=librung.so)
 
 install: $(BUILD)/rung $(BUILD)/librung.so $(LIBRARIES)
 	mkdir -p $(foreach folder,bin include lib/pkgconfig lib/cmake/rung,"$(DESTDIR)$(PREFIX)/$(folder)")
@@ -29,3 +30,4 @@ dist:
 
 package-test: dist $(BUILD)/rung $(BUILD)/librung.so
 	+tools/packaging/check $(abspath $(TARBALL)) $(VERSION) BUILD=$(BUILD)
+	@tools/packaging/released-examples $(BUILD)
