@@ -190,7 +190,7 @@ Blueprint draw_reach(Rng& rng) {
 
 Blueprint draw_pose(Rng& rng) {
   const int joints = 3 + rng.below(Pose::kMostJoints - 2);
-  Blueprint plan = blueprint(Pose{joints, 0.08F + 0.033F * static_cast<float>(joints)});
+  Blueprint plan = blueprint(Pose{joints, 0.05F + 0.03F * static_cast<float>(joints)});
   for (int joint = 0; joint < joints; ++joint)
     plan.dimensions.push_back({0.0F, 1.3F, 0.0F, rng.uniform(0.8F, 1.3F)});
   draw_learner(plan, 0.8F, 100000, rng);

@@ -37,7 +37,7 @@ void draw_learner(Blueprint& plan, float solved_score, int budget_steps, Rng& rn
   const int width = one_of(rng, {16, 16, 32});
   problem.shape.hidden = {width, width};
   problem.shape.activation = one_of(rng, {Activation::tanh, Activation::relu});
-  problem.shape.environments = one_of(rng, {1, 1, 1, 4, 8, 16, 32});
+  problem.shape.environments = one_of(rng, {1, 1, 1, 1, 4, 8, 16, 32, 64});
   problem.shape.rollout_steps = one_of(rng, {512, 512, 1024, 1024, 2048});
   problem.shape.micro_batch = 128;
   problem.learner.adam.learning_rate = log_uniform(rng, 8e-4F, 4e-3F);
