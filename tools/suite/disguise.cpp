@@ -115,13 +115,24 @@ void Disguise::find_region() {
 
 void Disguise::set_goal(Rng& rng) {
   Problem& problem = plan_.problem;
-  if (plan_.goal == Goal::target || !has_contexts()) {
+  if (plan_.goal == Goal::target) {
     problem.target = show(real_target());
-    return;
+  } else if (has_contexts()) {
+    for (int test = 0; test < kTestTasks; ++test)
+      append(tests_, context_of(real_task_in(plan_.goal, rng), &rng), axes_.size());
+    problem.test_contexts = tests_;
+    problem.region = Region::between(region_[0], region_[1]);
+  } else {
+    // A region of discrete tasks is the hardest few.
+    const float lowest = plan_.goal == Goal::region ? 1.0F - plan_.region_depth : 0.0F;
+    for (int task = 0; task < static_cast<int>(tasks_.size()); ++task) {
+      const auto level = static_cast<float>(tasks_[task].task.index + 1);
+      if (tasks_[task].decoy == Decoy::none && level > lowest * static_cast<float>(plan_.count))
+        measured_tasks_.push_back(task);
+    }
+    problem.test_tasks = measured_tasks_;
+    if (plan_.goal == Goal::region) problem.region = Region::of(measured_tasks_);
   }
-  for (int test = 0; test < kTestTasks; ++test)
-    append(tests_, context_of(real_task_in(plan_.goal, rng), &rng), axes_.size());
-  problem.test_contexts = tests_;
 }
 
 Task Disguise::real_target() const {

@@ -26,7 +26,6 @@ class Disguise {
   // It points into this object.
   const Problem& problem() const { return plan_.problem; }
 
-  std::array<std::vector<float>, 2> const& region() const { return region_; }
   Real reveal(const Task& shown) const;
   // The offered task that is nearest to a real one, and is no decoy.
   Task show(const Task& real) const;
@@ -64,6 +63,7 @@ class Disguise {
   std::vector<float> instances_;
   std::vector<Real> tasks_;  // Of a finite form.
   std::vector<float> tests_;
+  std::vector<int> measured_tasks_;
   std::array<std::vector<float>, 2> region_;  // Its low and high bounds.
 };
 
