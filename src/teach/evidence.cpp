@@ -1,0 +1,115 @@
+#include "rung/teach/evidence.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "rung/core/finite.hpp"
+
+namespace rung {
+namespace {
+
+constexpr float kMeanEpisodes = 10.0F;
+// For each episode of a task: how fast its two slower grades follow.
+constexpr float kSlowRate = 0.06F;
+constexpr float kSlowerRate = 0.015F;
+constexpr float kPracticeTicks = 24.0F;
+
+}  // namespace
+
+float Standards::grade(float success, float total_return) const {
+  const float scaled = judge.returns().scale(total_return);
+  if (judge.from_return()) return scaled;
+  return success + (1.0F - success) * scorer.controls().failure_credit * scaled;
+}
+
+float Standards::spread(float return_variance) const {
+  const float range = judge.returns().high() - judge.returns().low();
+  return range > 0.0F ? std::min(std::sqrt(return_variance) / range, 1.0F) : 0.0F;
+}
+
+// The constants inside the logarithms keep them from falling without limit.
+void Standards::describe(const Evidence& evidence, float forecast, Features& features) const {
+  const float trust = evidence.episodes / (evidence.episodes + scorer.controls().prior_episodes);
+  const auto backed = [&](float seen, float expected) {
+    return expected + trust * (seen - expected);
+  };
+  const float chance = backed(grade(evidence.success, evidence.mean_return), forecast);
+  const float seen_spread = spread(evidence.return_variance);
+  const float variance = backed(seen_spread * seen_spread, forecast * (1.0F - forecast));
+  features[Feature::log_chance] = std::log(chance + 0.02F);
+  features[Feature::log_failure] = std::log(1.02F - chance);
+  features[Feature::chance] = 2.0F * chance;
+  features[Feature::length] = trust * std::log((evidence.steps + 1.0F) / (usual_steps + 1.0F));
+  features[Feature::novelty] = 3.0F / std::sqrt(1.0F + evidence.episodes);
+  features[Feature::practice] = std::log(1.0F + evidence.practice);
+  features[Feature::trend] = 4.0F * trust * evidence.trend;
+  features[Feature::change] = std::abs(features[Feature::trend]);
+  features[Feature::spread] = std::log(std::sqrt(std::max(variance, 0.0F)) + 0.03F);
+  features[Feature::scaled_return] =
+      2.0F * backed(judge.returns().scale(evidence.mean_return), forecast);
+}
+
+void TrackRecord::add(const Result& result, const Standards& standards, float memory_ticks) {
+  const float pace = standards.clock.pace;
+  latest_ = evidence(standards, memory_ticks);
+  last_tick_ = standards.clock.ticks;
+  latest_.practice += pace;
+  // The means span all of this task's lessons that run at once, so the first to end cannot sway
+  // them.
+  const float share = std::min(latest_.practice / (kPracticeTicks * Clock::kTickEpisodes), 1.0F);
+  const float window = std::max(kMeanEpisodes / pace, share * standards.concurrency);
+  latest_.episodes = latest_.episodes * (1.0F - 1.0F / window) + 1.0F;
+  const float weight = 1.0F / latest_.episodes;
+  const float surprise = result.total_return - latest_.mean_return;
+  latest_.return_variance =
+      (1.0F - weight) * (latest_.return_variance + weight * surprise * surprise);
+  latest_.mean_return += weight * surprise;
+  latest_.success += weight * ((result.from_return ? 0.0F : result.success) - latest_.success);
+  latest_.steps += weight * (static_cast<float>(result.steps) - latest_.steps);
+
+  // The first few episodes of a task move the slow grades further, or they would look like
+  // progress.
+  const float grade = standards.grade(latest_.success, latest_.mean_return);
+  slow_grade_ += std::max(kSlowRate * pace, weight * weight) * (grade - slow_grade_);
+  slower_grade_ += std::max(kSlowerRate * pace, weight * weight) * (slow_grade_ - slower_grade_);
+  effort_ += effort_of(grade, standards.clock) * (1.0F - effort_);
+}
+
+Evidence TrackRecord::evidence(const Standards& standards, float memory_ticks) const {
+  const auto idle = static_cast<float>(standards.clock.ticks - last_tick_);
+  Evidence now = latest_;
+  now.episodes /= 1.0F + idle / memory_ticks;
+  now.practice /= 1.0F + idle / kPracticeTicks;
+  now.trend = standards.grade(now.success, now.mean_return) - slow_grade_;
+  return now;
+}
+
+// Dividing by p (1 - p) makes it about the rise of the logit, as it is over a box.
+float TrackRecord::progress() const {
+  return squash(2.0F * (slow_grade_ - slower_grade_) /
+                (slower_grade_ * (1.0F - slower_grade_) + 0.05F));
+}
+
+float TrackRecord::score(const Standards& standards, float memory_ticks, float forecast) const {
+  Features features{};
+  standards.describe(evidence(standards, memory_ticks), forecast, features);
+  features[Feature::progress] = 2.0F * progress();
+  features[Feature::effort] = 2.0F * effort_;
+  return standards.scorer.score(features);
+}
+
+void TrackRecord::fields(Archive& archive) {
+  const auto within = [&](float& value, float low, float high) {
+    archive.expect(is_within(archive.field(value), low, high));
+  };
+  for (float* count : {&latest_.episodes, &latest_.practice, &latest_.steps})
+    within(*count, 0.0F, kMaxMagnitude);
+  // Rounding may carry a mean a little past the values that it is a mean of.
+  for (float* share : {&latest_.success, &slow_grade_, &slower_grade_, &effort_})
+    within(*share, -1e-3F, 1.001F);
+  within(latest_.mean_return, -2.0F * kMaxMagnitude, 2.0F * kMaxMagnitude);
+  within(latest_.return_variance, 0.0F, 16.0F * kMaxMagnitude * kMaxMagnitude);
+  archive.field(last_tick_);
+}
+
+}  // namespace rung
