@@ -23,7 +23,7 @@ Status to_model(const rung_model& from, Model& to) {
   const auto up_to = [](std::int32_t value, auto last) {
     return value >= 0 && value <= static_cast<std::int32_t>(last);
   };
-  RUNG_TRY(require(up_to(from.method, Method::mmacl_paper) &&
+  RUNG_TRY(require(up_to(from.method, Method::general) &&
                        up_to(from.space_kind, SpaceKind::instances) &&
                        up_to(from.context, Context::trajectories) &&
                        up_to(from.rule_inputs, RuleInputs::rates_alone) && from.weights != nullptr,

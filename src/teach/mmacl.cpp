@@ -3,168 +3,61 @@
 namespace rung {
 namespace {
 
-// An exploring teacher is part of meta-training, which starts from rules that are not tuned.
-Status check_rule(const Model& model, const TaskSpace& space, const Task* target, bool exploring) {
-  // Rung 0.1 promised that its models teach a target with no tuned rule by learnability.
-  if (exploring || (target != nullptr && model.frame().constants.empty())) return {};
-  const TaskSpace scaled = model.scale_of(space);
-  const int wanted = TaskGroups(scaled, target).rule();
-  return require(OutcomeModel::of(model).rule_to_follow(model.weights, wanted) >= 0, Code::missing,
-                 target != nullptr ? "a rule for this target in the model"
-                                   : "a target, which this model was made for,");
+bool is_general(const Model* model) {
+  return model == nullptr || model->shape.as<GeneralShape>() != nullptr;
 }
 
 }  // namespace
 
 Status MmAclCore::check(const Config& config, const TaskSpace& space,
                         const TeacherSize& size) const {
+  if (is_general(config.model)) {
+    RUNG_TRY(require(config.exploration == 0.0F, Code::unsupported,
+                     "exploration under the general model"));
+    return config.model != nullptr ? Model::check_use<GeneralShape>(config.model, space, 0)
+                                   : Status();
+  }
   RUNG_TRY(Model::check_use<OutcomeShape>(config.model, space, size.capacity));
-  std::array<float, kMaxTaskDims> low{};
-  std::array<float, kMaxTaskDims> high{};
   Task target;
   if (config.target) RUNG_TRY(find_target(space, *config.target, target));
-  return check_rule(*config.model,
-                    space.with_own_bounds({low.data(), space.dims}, {high.data(), space.dims}),
-                    config.target ? &target : nullptr, config.exploration > 0.0F);
-}
-
-Status MmAclCore::check_aim(const Task* target) const {
-  return check_rule(model(), space(), target, exploration_ > 0.0F);
+  return OutcomeMixer::check(*config.model, space, config.target ? &target : nullptr,
+                             config.exploration);
 }
 
 void MmAclCore::start(const Config& config, const Buffers& buffers) {
-  layout_ = OutcomeModel::of(*config.model);
-  model_checksum_ = config.model->checksum();
-  weights_ = config.model->weights;
-  memory_ = buffers;
-  memory_.state = buffers.state.first(layout_.memory.state_size());
-  exploration_ = config.exploration;
-  seed_ = config.seed;
-  episodes_in_tick_ = 0;
+  Arena arena(buffers.room);
+  is_general_ = is_general(config.model);
+  if (is_general_) {
+    const MmAclBuffers::Layout<GeneralMixer> parts(arena, space());
+    parts.mixer[0].start(*this, weights(),
+                         config.model != nullptr ? *config.model : general_model(), parts.buffers);
+    mixer_ = parts.mixer.data();
+  } else {
+    const MmAclBuffers::Layout<OutcomeMixer> parts(arena, space(), config.model->shape.units());
+    parts.mixer[0].start(
+        *this, weights(), *config.model,
+        {config.exploration, config.seed, config.success.source == SuccessSource::scaled_return},
+        parts.buffers);
+    mixer_ = parts.mixer.data();
+  }
   spread_ = config.spread;
-  reads_returns_ = config.success.source == SuccessSource::scaled_return;
   points_ = EvenPoints(rng().bits());
 }
 
-Lesson MmAclCore::draw(Rng& rng) const {
-  return space().finite() ? lesson_at(rng.uniform(), rng) : draw_in_box(rng.uniform(), rng);
-}
-
 Lesson MmAclCore::issue() {
-  const float point = spread_ ? points_.next() : rng().uniform();
-  return space().finite() ? lesson_at(point, rng()) : draw_in_box(point, rng());
-}
-
-// The functions marked noinline hold a task, which would otherwise stay on the stack under the
-// model.
-[[gnu::noinline]] Lesson MmAclCore::draw_in_box(float point, Rng& rng) const {
-  const int group = index_at(memory_.chances, point);
-  Lesson lesson;
-  if (group == TaskGroups::kCells) lesson.task = target();
-  for (int dim = 0; dim < space().dims && group != TaskGroups::kCells; ++dim) {
-    const auto [low, high] = side(group, dim);
-    lesson.task.context[dim] = rng.uniform(low, high);
-  }
+  const Lesson lesson = mixer_->draw(spread_ ? points_.next() : rng().uniform(), rng());
+  mixer_->on_issue(rng());
   return lesson;
 }
 
-void MmAclCore::on_record(const Lesson& lesson, const Result& result) {
-  const int group = space().finite() ? memory_.group[lesson.task.index] : group_in_box(lesson.task);
-  // The model was fitted to reported successes, so a scaled return is not one unless the user asks.
-  const float success = result.from_return && !reads_returns_ ? 0.0F : result.success;
-  memory_.outcomes[layout_.outcome(group, true)] += success;
-  memory_.outcomes[layout_.outcome(group, false)] += 1.0F - success;
-  if (++episodes_in_tick_ == layout_.shape.tick_episodes) tick();
-}
-
-// In a large group the other tasks' weights change little, and can wait for the next tick.
-void MmAclCore::on_allow(int task) {
-  float& size = memory_.sizes[memory_.group[task]];
-  size += allowed(task) ? 1.0F : -1.0F;
-  if (size <= 1.0F) mix();
-}
-
-void MmAclCore::regroup() {
-  measure_groups();
-  mix();
-}
-
-[[gnu::noinline]] int MmAclCore::group_in_box(const Task& task) const {
-  const Task goal = target();
-  return TaskGroups(scaled_space(), target_is_a_group_ ? &goal : nullptr).group_of(task);
-}
-
-TaskSpace MmAclCore::scaled_space() const { return model().scale_of(space()); }
-
-std::array<float, 2> MmAclCore::side(int cell, int dim) const {
-  const TaskSpace scaled = scaled_space();
-  const auto [low, high] = TaskGroups(scaled, nullptr).cell_extent(cell, dim);
-  // The outer cells take in whatever lies beyond the model's bounds.
-  const auto [lowest, highest] = limits().bounds(dim);
-  return {low > 0.0F ? std::max(scaled.from_unit(dim, low), lowest) : lowest,
-          high < 1.0F ? std::min(scaled.from_unit(dim, high), highest) : highest};
-}
-
-// Everything that follows from the target and the operator's limits.
-[[gnu::noinline]] void MmAclCore::measure_groups() {
-  const Task goal = target();
-  const TaskSpace scaled = scaled_space();
-  const int wanted = TaskGroups(scaled, has_target() ? &goal : nullptr).rule();
-  const int tuned = exploration_ > 0.0F ? wanted : layout_.rule_to_follow(weights_, wanted);
-  const int rule = tuned >= 0 ? tuned : wanted;
-  memory_.rule.copy_from(layout_.rule(rule).in(weights_).flat());
-  add_noise(memory_.rule, exploration_, seed_);
-  target_is_a_group_ = has_target() && rule == wanted;
-  const TaskGroups cells(scaled, target_is_a_group_ ? &goal : nullptr);
-  memory_.sizes.fill(0.0F);
-  for (int task = 0; task < space().tasks; ++task) {
-    memory_.group[task] = static_cast<std::uint8_t>(cells.group_of(task));
-    if (allowed(task)) memory_.sizes[memory_.group[task]] += 1.0F;
-  }
-  if (space().finite()) return;
-  memory_.sizes.fill(1.0F);
-  for (int dim = 0; dim < space().dims; ++dim) {
-    for (int cell = 0; cell < TaskGroups::kCells; ++cell) {
-      const auto [low, high] = side(cell, dim);
-      // A cell that only touches the limits would put all its lessons on their edge.
-      const auto [lowest, highest] = limits().bounds(dim);
-      if (low > high || (low == high && lowest < highest)) memory_.sizes[cell] = 0.0F;
-    }
-    if (!target_is_a_group_ ||
-        !is_within(goal.context[dim], limits().bounds(dim)[0], limits().bounds(dim)[1])) {
-      memory_.sizes[TaskGroups::kCells] = 0.0F;
-    }
-  }
-}
-
-void MmAclCore::tick() {
-  const auto column = [](Span<float> values) { return Matrix{values.data(), values.size(), 1}; };
-  const ConstMatrix predicted = layout_.tick(
-      weights_, {column(memory_.outcomes), column(memory_.rates), column(memory_.state)},
-      memory_.scratch);
-  memory_.predictions.copy_from(predicted.flat().first(layout_.groups));
-  episodes_in_tick_ = 0;
-  mix();
-}
-
-void MmAclCore::mix() {
-  const Span<float> chances = memory_.chances;
-  layout_.mix(memory_.rule, memory_.rates, memory_.predictions, memory_.sizes, chances);
-  weights().set_all([&](int task) {
-    const int group = memory_.group[task];
-    return chances[group] / std::max(memory_.sizes[group], 1.0F);
-  });
+Status MmAclCore::on_update(const Report& /*report*/) {
+  mixer_->on_update();
+  return {};
 }
 
 void MmAclCore::own_fields(Archive& archive) {
-  model().identify(archive, model_checksum_);
-  archive.field(seed_);
-  points_.fields(archive);
-  archive.field(episodes_in_tick_, 0, layout_.shape.tick_episodes - 1);
-  archive.array(memory_.state);
-  archive.array(memory_.outcomes);
-  archive.array(memory_.rates);
-  archive.array(memory_.predictions);
+  archive.depends_on("the kind of model", is_general_);
+  mixer_->fields(archive, points_);
 }
 
 }  // namespace rung

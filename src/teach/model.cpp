@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "rung/core/finite.hpp"
+#include "rung/teach/general_mixer.hpp"
 #include "rung/teach/outcome_model.hpp"
 #include "rung/teach/progress_model.hpp"
 
@@ -52,6 +53,21 @@ ModelSize ProgressShape::size() const { return {ProgressModel(*this).end(), 0, s
 bool ProgressShape::fits(const SpaceShape& other) const {
   return space.dims > 0 ? space.dims == other.dims : same_shape(space, other);
 }
+
+ModelSize GeneralShape::size() const {
+  if (!surveyed()) return {Scorer::kWeights};
+  return {Scorer::kWeights + GeneralMixer::survey_floats(space), 0, space.dims,
+          GeneralMixer::scores_each_task(space) ? space.tasks : 0};
+}
+
+bool GeneralShape::fits(const SpaceShape& other) const {
+  if (!surveyed()) return true;
+  const bool by_context =
+      !GeneralMixer::scores_each_task(space) && !GeneralMixer::scores_each_task(other);
+  return by_context ? space.dims == other.dims : same_shape(space, other);
+}
+
+Model general_model() { return {GeneralShape(), Scorer::general_weights()}; }
 
 FlatShape ModelShape::flat() const {
   return std::visit([](const auto& shape) { return shape.flat(); }, kind_);

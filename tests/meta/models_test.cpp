@@ -180,7 +180,7 @@ TEST_CASE("mmacl with room for 20 instances takes 16", "[meta]") {
   config.model = &made.model;
   const auto teacher = std::make_unique<MmAcl<Instances<20, 2>>>();
   REQUIRE_OK(teacher->init(config, {contexts}));
-  REQUIRE(teacher->predictions().size() == 16);
+  REQUIRE(probabilities(*teacher).size() == 16);
 }
 
 TEST_CASE("mmacl-paper made by name explores a box by ALP-GMM", "[meta]") {

@@ -1,10 +1,14 @@
-// `mmacl`: our MM-ACL. Like the paper's, it carries a recurrent model of learning progress that
-// was fitted across lifetimes, and costs no extra episodes. Unlike it, it mixes tasks inside each
-// update, by a rule that was tuned for the time that a whole lifetime takes. It needs only the
-// success of each training episode. outcome_model.hpp has the method; MetaTrainer makes the model.
+// `mmacl`: our MM-ACL, and the default teacher. Like the paper's, it teaches from a recurrent model
+// that was fitted across lifetimes, and costs no extra episodes. Unlike it, it mixes tasks inside
+// each update, by a rule that was tuned for the steps that a whole lifetime takes.
+//
+// Without a model it takes the general one (scorer.hpp), which teaches any problem from its first
+// run. Meta-training makes a model for one problem: the general one specialised, or for a few tasks
+// a model of which helps which (outcome_model.hpp).
 #pragma once
 
-#include "rung/teach/outcome_model.hpp"
+#include "rung/teach/general_mixer.hpp"
+#include "rung/teach/outcome_mixer.hpp"
 #include "rung/teach/rule.hpp"
 
 namespace rung {
@@ -16,86 +20,71 @@ struct MmAclConfig : TeacherConfig {
 
   template <class Visit>
   void settings(Visit&& visit) {
-    visit(Setting{"exploration", 0, 10, "sd of noise on the rule; 0 when deployed"}, exploration);
+    visit(
+        Setting{"exploration", 0, 10, "sd of noise on an outcome model's rule, for meta-training"},
+        exploration);
     visit(Setting{"spread", 0, 1, "draws evenly, so that each update holds the whole mixture"},
           spread);
     success.settings(visit);
   }
 };
 
+// Room for whichever mixer the model needs.
 struct MmAclBuffers {
-  Span<float> state, scratch, rule;
-  Span<float> outcomes, rates, predictions;
-  Span<float> chances;       // Of each group.
-  Span<float> sizes;         // Each group's allowed tasks; in a box, 1 if any is.
-  Span<std::uint8_t> group;  // Of each task of a finite space.
+  template <class Kind>
+  struct Layout {
+    Span<Kind> mixer;
+    typename Kind::Buffers buffers;
 
-  constexpr MmAclBuffers() = default;
+    template <class... Sizes>
+    constexpr explicit Layout(Arena& arena, const Sizes&... sizes)
+        : mixer(arena.take<Kind>(1)), buffers(arena, sizes...) {}
+  };
+
+  Memory room;
+
   constexpr MmAclBuffers(Arena& arena, const TeacherSize& size)
-      : MmAclBuffers(arena, OutcomeModel({size, std::min(size.capacity, kMaxModelUnits)})) {}
-  constexpr MmAclBuffers(Arena& arena, const OutcomeModel& layout)
-      : state(arena.take<float>(layout.memory.state_size())),
-        scratch(arena.take<float>(layout.scratch_floats(1))),
-        rule(arena.take<float>(layout.rules.rows)),
-        outcomes(arena.take<float>(2 * layout.groups)),
-        rates(arena.take<float>(layout.groups)),
-        predictions(arena.take<float>(layout.groups)),
-        chances(arena.take<float>(layout.groups)),
-        sizes(arena.take<float>(layout.groups)),
-        group(arena.take<std::uint8_t>(layout.shape.space.tasks)) {}
+      : room(arena.block(std::max(bytes_for<Layout<GeneralMixer>>(size),
+                                  bytes_for<Layout<OutcomeMixer>>(
+                                      size, std::min(size.capacity, kMaxModelUnits))) -
+                         Arena().bytes())) {}
 };
 
-// Its capacity is the most LSTM units that a model may have.
+// Its capacity is the most LSTM units that a model of outcomes may have.
 class MmAclCore : public Rule<MmAclConfig, MmAclBuffers> {
  public:
   static constexpr TeacherTraits kTraits{"mmacl", kAnySpace, {}, kDefaultModelUnits};
 
-  // The model's chance of success for each group of tasks.
-  Span<const float> predictions() const { return memory_.predictions; }
+  // Null under a model of outcomes.
+  const GeneralMixer* general() const {
+    return is_general_ ? static_cast<const GeneralMixer*>(mixer_) : nullptr;
+  }
 
  protected:
   ~MmAclCore() = default;
   Status check(const Config& config, const TaskSpace& space,
                const TeacherSize& size) const override;
   void start(const Config& config, const Buffers& buffers) override;
-  void on_start() override {
-    measure_groups();
-    tick();
-  }
-  Lesson draw(Rng& rng) const override;
+  void on_start() override { mixer_->begin(rng()); }
+  Lesson draw(Rng& rng) const override { return mixer_->draw(rng.uniform(), rng); }
   Lesson issue() override;
-  void on_record(const Lesson& lesson, const Result& result) override;
-  void on_allow(int task) override;
-  void on_confine() override { regroup(); }
-  Status check_aim(const Task* target) const override;
-  void on_aim() override { regroup(); }
-  void on_load() override { regroup(); }
+  void weigh(Span<float> weights) const override { mixer_->weigh(weights); }
+  void on_record(const Lesson& lesson, const Result& result) override {
+    mixer_->on_record(lesson, result, rng());
+  }
+  Status on_update(const Report& report) override;
+  void on_allow(int task) override { mixer_->on_allow(task); }
+  void on_confine() override { mixer_->on_goals(); }
+  Status check_aim(const Task* target) const override { return mixer_->check_aim(target); }
+  void on_aim() override { mixer_->on_goals(); }
+  void on_load() override { mixer_->on_goals(); }
   void own_fields(Archive& archive) override;
 
  private:
-  Lesson draw_in_box(float point, Rng& rng) const;
-  // The part of a cell's side that the operator's limits leave.
-  std::array<float, 2> side(int cell, int dim) const;
-  // The space, with the bounds that the model cuts into cells.
-  TaskSpace scaled_space() const;
-  int group_in_box(const Task& task) const;
-  Model model() const { return {layout_.shape, weights_}; }
-  void measure_groups();
-  void regroup();
-  void tick();
-  void mix();
-
-  OutcomeModel layout_;
-  Span<const float> weights_;
-  std::uint32_t model_checksum_ = 0;
-  Buffers memory_;
-  float exploration_ = 0.0F;
-  std::uint64_t seed_ = 0;
-  int episodes_in_tick_ = 0;
+  Mixer* mixer_ = nullptr;
   EvenPoints points_;
   bool spread_ = false;
-  bool reads_returns_ = false;
-  bool target_is_a_group_ = false;
+  bool is_general_ = false;
 };
 
 template <class Space, int MostUnits = kDefaultModelUnits, int OpenLessons = kDefaultOpenLessons>

@@ -15,7 +15,7 @@
 namespace rung {
 
 // The kinds of model.
-enum class Method : std::uint8_t { mmacl, mmacl_paper };
+enum class Method : std::uint8_t { mmacl, mmacl_paper, general };
 
 // What the paper's model knows of the learner.
 enum class Context : std::uint8_t { none, losses, trajectories };
@@ -50,7 +50,7 @@ struct FlatShape {
   // Files store these by name.
   template <class Visit>
   void settings(Visit&& visit) {
-    visit(Setting{"kind", 0, 1, "of model", "outcomes|progress"}, method);
+    visit(Setting{"kind", 0, 2, "of model", "outcomes|progress|general"}, method);
     visit(Setting{"space", 0, 2, "that it was made for", "discrete|box|instances"}, space.kind);
     visit(Setting{"tasks", 0, kMaxTasks, "in that space"}, space.tasks);
     visit(Setting{"dimensions", 0, kMaxTaskDims, "of that space"}, space.dims);
@@ -117,18 +117,38 @@ struct ProgressShape {
   bool fits(const SpaceShape& other) const;
 };
 
+// The shape of mmacl's general model, which scorer.hpp describes, and of models that are
+// specialised from it. After the scorer's weights, those hold a survey of the tasks that they were
+// made for.
+struct GeneralShape {
+  static constexpr const char* kTeacher = "mmacl";
+  static constexpr int units = 0;  // It has no LSTM.
+
+  // A single task has nothing to survey, so that shape stands for any space.
+  SpaceShape space{SpaceKind::discrete, 1, 0};
+
+  template <class Visit>
+  void settings(Visit&& /*visit*/) {}
+  constexpr FlatShape flat() const { return {Method::general, space}; }
+  constexpr bool surveyed() const { return space.tasks != 1; }
+  ModelSize size() const;
+  bool fits(const SpaceShape& other) const;
+};
+
 // The shape of a model of any one kind.
 class ModelShape {
  public:
   constexpr ModelShape() = default;
   constexpr ModelShape(const OutcomeShape& shape) : kind_(shape) {}
   constexpr ModelShape(const ProgressShape& shape) : kind_(shape) {}
+  constexpr ModelShape(const GeneralShape& shape) : kind_(shape) {}
   // From the members of a FlatShape.
   constexpr ModelShape(Method method, const SpaceShape& space, Context context = Context::losses,
                        int units = kDefaultModelUnits, int period = 4,
                        RuleInputs rule_inputs = RuleInputs::predictions)
-      : kind_(method == Method::mmacl ? Kind(OutcomeShape{space, units, period, rule_inputs})
-                                      : Kind(ProgressShape{space, units, period, context})) {}
+      : kind_(method == Method::general ? Kind(GeneralShape{space})
+              : method == Method::mmacl ? Kind(OutcomeShape{space, units, period, rule_inputs})
+                                        : Kind(ProgressShape{space, units, period, context})) {}
 
   // Null if it is of another kind.
   template <class Shape>
@@ -151,7 +171,7 @@ class ModelShape {
   void fields(Archive& archive);
 
  private:
-  using Kind = std::variant<OutcomeShape, ProgressShape>;
+  using Kind = std::variant<OutcomeShape, ProgressShape, GeneralShape>;
   Kind kind_;
 };
 
@@ -188,6 +208,9 @@ struct Model {
  private:
   Status check_frame(const TaskSpace& space) const;
 };
+
+// The general model that ships with rung. It teaches any problem.
+Model general_model();
 
 // Fills in the frame at the end of `floats`. `space` must have its bounds.
 void write_frame(const ModelSize& size, Span<const float> constants, const TaskSpace& space,
