@@ -51,9 +51,9 @@ void Archive::measure_section(const char* name, int version, Call list) {
 // A save in slices begins in RAM, where the header can be filled in afterwards. That spares it the
 // measuring, which is most of its work.
 void Archive::write_and_patch(const char* name, int version, Call list) {
-  const std::uint32_t start = chunk_offset_ + chunk_bytes_;
   Header header{version};
   write_header(name, header);
+  const std::uint32_t last_three_words = chunk_offset_ + chunk_bytes_ - 12;
   const Frame fields = run_list(Run::write_fields, header, list);
   expect(fields.consistent);
   header.fingerprint = fields.fingerprint;
@@ -66,8 +66,9 @@ void Archive::write_and_patch(const char* name, int version, Call list) {
   frame_.section_bytes +=
       kHeaderBytes + length_of(name) + header.field_bytes + header.section_bytes;
   flush();
-  const std::uint32_t end = std::exchange(chunk_offset_, start);
-  write_header(name, header);
+  const std::uint32_t end = std::exchange(chunk_offset_, last_three_words);
+  for (const std::uint32_t word : {header.fingerprint, header.field_bytes, header.section_bytes})
+    put(word, 4);
   flush();
   chunk_offset_ = end;
 }
@@ -117,8 +118,11 @@ void Archive::keep_if(bool same, const char* what) {
 }
 
 void Archive::write_header(const char* name, const Header& header) {
-  put(length_of(name), 1);
-  for (; *name != '\0'; ++name) put(static_cast<std::uint8_t>(*name), 1);
+  const auto* letter = reinterpret_cast<const std::uint8_t*>(name);
+  std::uint32_t left = length_of(name);
+  put(left, 1);
+  for (; left >= 4; left -= 4, letter += 4) put(word_at(letter), 4);
+  for (; left > 0; --left) put(*letter++, 1);
   put(static_cast<std::uint32_t>(header.version), 1);
   for (const std::uint32_t word : {header.fingerprint, header.field_bytes, header.section_bytes})
     put(word, 4);
@@ -167,8 +171,8 @@ bool Archive::find(const char* name, Header& header) {
 // replaces them with the stored ones. It returns their number, which may exceed words.size().
 int Archive::named_words(const char* name, Span<std::uint32_t> words, int count) {
   Header header{0, 0, 4 * static_cast<std::uint32_t>(count)};
-  if (migrating()) return count;
   frame_.has_sections = true;
+  if (migrating() || frame_.run == Run::write_fields) return count;
   frame_.section_bytes += kHeaderBytes + length_of(name) + header.field_bytes;
   if (frame_.run == Run::write_sections) {
     write_header(name, header);

@@ -17,10 +17,13 @@ ARM_FLAGS = -mthumb $(STANDARD) $(WARNINGS) -Wno-psabi $(FIRMWARE_INCLUDES) $(LI
 ARM_LINK_FLAGS := -mthumb -nostartfiles --specs=nano.specs -Wl,--gc-sections -Ltools/firmware
 
 BOARD_SOURCES := $(addprefix tools/firmware/,startup.cpp semihosting.cpp timer.cpp)
-# What the images use. On the M4F the rest is compiled too, and linked by c_api.elf.
-ON_BOARD_SOURCES := $(wildcard src/core/*.cpp src/math/*.cpp src/nn/*.cpp src/rl/*.cpp src/envs/*.cpp) \
-  $(wildcard src/teach/*.cpp) src/train/listener.cpp src/train/evaluation.cpp
-TEACHER_SOURCES := $(wildcard src/core/*.cpp src/math/*.cpp src/nn/*.cpp src/teach/*.cpp)
+# The M4F gets the whole library. The other boards' images use few teachers, and skip the rest.
+OTHER_TEACHERS := $(addprefix src/teach/,accel adr alp_gmm bandit currot ladder level_buffer manual \
+  mmacl_online mmacl_paper plr procurl registry space_paper spdl) src/math/mixture src/math/mixture_search
+TEACHER_SOURCES := $(filter-out $(addsuffix .cpp,$(OTHER_TEACHERS)), \
+  $(wildcard src/core/*.cpp src/math/*.cpp src/nn/*.cpp src/teach/*.cpp))
+ON_BOARD_SOURCES := $(TEACHER_SOURCES) $(wildcard src/rl/*.cpp) src/train/listener.cpp \
+  src/train/evaluation.cpp $(addprefix src/envs/,benchmarks.cpp cart_pole.cpp pendulum.cpp)
 TEACHER_CORES := $(shell sed -n 's/^ *teacher_kind<\(.*\)Core>.*/\1/p' src/teach/registry.cpp)
 GENERATED := $(addprefix $(BUILD)/generated/,mmacl_model.hpp paper_model.hpp pendulum_policy.hpp history.inc)
 

@@ -1,5 +1,5 @@
 // Checkpoints of a whole lifetime, under each teacher that needs no model: whatever is accepted
-// must go on training, or fail with a status.
+// must go on training, or fail with a status. Some are loaded as after a firmware update.
 #include "rung/store/checkpoint.hpp"
 #include "drill.hpp"
 #include "mutate.hpp"
@@ -33,7 +33,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   std::vector<std::uint8_t> bytes(checkpoint_bytes(run.lifetime()));
   host::check(save(buffer_storage(bytes), run.lifetime()));
   apply_edits(bytes, data + 2, size - 2);
-  if (!load(read_only_storage(bytes), run.lifetime()).ok()) return 0;
-  for (int step = 0; step < 40; ++step) static_cast<void>(run.lifetime().step());
+
+  if ((data[1] & 2U) != 0) problem.shape.rollout_steps = 12;
+  if ((data[1] & 4U) != 0 && problem.space.finite())
+    problem.space.contexts = problem.space.contexts.first(--problem.space.tasks);
+  if ((data[1] & 8U) != 0) choice.capacity += 4;
+  host::Run updated(host::simulator<CartPole>(), problem, choice, 1);
+  if (!load(read_only_storage(bytes), updated.lifetime()).ok()) return 0;
+  for (int step = 0; step < 40; ++step) static_cast<void>(updated.lifetime().step());
   return 0;
 }

@@ -1,4 +1,4 @@
-# make fuzz runs libFuzzer on each parser, under ASan and UBSan, for FUZZ_SECONDS. It needs clang.
+#make fuzz runs libFuzzer on each parser, under ASan and UBSan, for FUZZ_SECONDS.It needs clang.
 FUZZ_SECONDS ?= 60
 FUZZ_SOURCES := $(wildcard tools/fuzz/*.cpp)
 FUZZERS := $(basename $(notdir $(FUZZ_SOURCES)))

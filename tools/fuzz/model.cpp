@@ -1,7 +1,9 @@
-// Model files: whatever is accepted must export, and must teach within its space.
+// Model and policy files of both formats: whatever is accepted must export, and must teach within
+// its space.
 #include "drill.hpp"
 #include "mutate.hpp"
 #include "rung/host/export.hpp"
+#include "rung/host/files.hpp"
 #include "rung/host/simulation.hpp"
 
 namespace {
@@ -29,7 +31,12 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   stored.model_shape = {data[0] % 2 == 0 ? Method::mmacl : Method::mmacl_paper,
                         TaskSpace::discrete(3), Context::losses, 2};
   stored.weights.assign(stored.model_shape->weight_count(), 0.3F);
-  const std::string good = host::encode(stored);
+  static const std::string old_model = host::read_file("tests/formats/model-1.rung", 1);
+  static const std::string old_run = host::read_file("tests/formats/run-1.rung", 1);
+  if (data[0] / 2 % 4 == 1) stored = host::decode("a", old_run);
+  const std::string good = data[0] / 2 % 4 < 2 ? host::encode(stored)
+                           : data[0] % 2 == 0  ? old_model
+                                               : old_run;
   std::vector<std::uint8_t> bytes(good.begin(), good.end());
   apply_edits(bytes, data + 1, size - 1);
   use({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
