@@ -90,7 +90,10 @@ class Disguised {
   Step<Observation> step(const Action& action, Rng& rng) {
     Step<Observation> outcome =
         decoy_ == Decoy::none ? environment_.step(action, rng) : decoy_step(rng);
-    outcome.success = outcome.success && disguise_->plan().reports_success;
+    const Blueprint& plan = disguise_->plan();
+    outcome.success = outcome.success && plan.reports_success;
+    if (plan.return_noise > 0.0F && (outcome.terminated || outcome.truncated))
+      outcome.reward += plan.return_noise * rng.normal();
     return outcome;
   }
 

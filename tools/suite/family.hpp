@@ -62,6 +62,7 @@ struct Blueprint {
   float steepness = 1.0F;
   bool reports_success = true;
   Decoys decoys;
+  float return_noise = 0.0F;  // The sd of luck that is added to each episode's last reward.
 
   // For the family's own schedule: a task, in the environment's terms, at a level from 0 to 1. If
   // it is empty, the route is the straight line from the easiest task to the goal.

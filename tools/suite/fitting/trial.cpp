@@ -23,12 +23,12 @@ class CueRecorder final : public Recorder {
   int episodes_ = 0;
 };
 
-TrialResult finish(host::Run& run) {
+TrialResult finish(host::Run& run, const Problem& problem) {
   host::check(run.lifetime().run());
   LifetimeResult result;
   host::check(run.lifetime().result(result));
   const LifetimeCost cost{static_cast<float>(result.steps_to_solve), result.solved};
-  return {cost.charge(cost.spent), result.solved};
+  return {cost.charge(static_cast<float>(problem.budget.steps)), result.solved};
 }
 
 }  // namespace
@@ -44,14 +44,14 @@ TrialResult run_general(const DrawnProblem& drawn, const Weights& weights, std::
   CueRecorder recorder;
   host::Run run(drawn.simulator, drawn.problem, {"mmacl", {}, &model}, seed, &recorder);
   recorder.mixer = static_cast<MmAclCore&>(run.teacher()).general();
-  TrialResult result = finish(run);
+  TrialResult result = finish(run, drawn.problem);
   result.moments = recorder.sum / std::max(recorder.sum(Cue::one, Cue::one), 1.0F);
   return result;
 }
 
 TrialResult run_uniform(const DrawnProblem& drawn, std::uint64_t seed) {
   host::Run run(drawn.simulator, drawn.problem, {"uniform"}, seed);
-  return finish(run);
+  return finish(run, drawn.problem);
 }
 
 }  // namespace rung::suite

@@ -104,6 +104,49 @@ struct Sequence {
   }
 };
 
+// A corridor of rooms, each closed by a door that opens to a switch at one of its cells. A task is
+// the room to start in and the room to reach. Sooner pays more, and the task is not shown.
+struct Errands {
+  static constexpr int kMostRooms = 6;
+  static constexpr int kCells = 5;
+  static constexpr int kSteps = 100;
+  using Observation = Reals<kMostRooms + kCells + 1>;
+  using Action = Choice<4>;  // Back, forward, press, or a slip that may end the episode.
+  std::shared_ptr<const std::vector<std::array<int, 2>>> walks;
+  std::array<int, kMostRooms> switches{};
+  float danger = 0.0F;
+  int room = 0, cell = 0, last_room = 0, steps = 0;
+  bool open = false;
+
+  Observation reset(const Task& task, Rng& /*rng*/) {
+    room = (*walks)[task.index][0];
+    last_room = (*walks)[task.index][1];
+    cell = steps = 0;
+    open = false;
+    return observe();
+  }
+  Step<Observation> step(const Action& action, Rng& rng) {
+    if (action.index == 0) cell = std::max(cell - 1, 0);
+    if (action.index == 1) cell = std::min(cell + 1, open ? kCells : kCells - 1);
+    if (action.index == 2) open = cell == switches[room] && !open;
+    ++steps;
+    if (cell == kCells) {
+      if (room == last_room)
+        return {{}, 1.0F - 0.5F * static_cast<float>(steps) / kSteps, true, false, true};
+      ++room;
+      cell = 0;
+      open = false;
+    }
+    return {observe(), 0.0F, action.index == 3 && rng.chance(danger), steps >= kSteps};
+  }
+  Observation observe() const {
+    Observation seen{};
+    seen[room] = seen[kMostRooms + cell] = 1.0F;
+    seen.back() = one_if(open);
+    return seen;
+  }
+};
+
 // These learners have few weights to move, so they get small updates and a low rate.
 void draw_sequence_learner(Blueprint& plan, Rng& rng) {
   draw_learner(plan, 0.7F, 80000, rng);
@@ -184,6 +227,31 @@ Blueprint draw_recipes(Rng& rng) {
     return Task(draws.chance(level) ? last : draws.below(4));
   };
   draw_sequence_learner(plan, rng);
+  return plan;
+}
+
+Blueprint draw_errands(Rng& rng) {
+  const int rooms = 3 + rng.below(Errands::kMostRooms - 3);
+  // The room past the target's last is learnable, and of no use.
+  std::vector<std::array<int, 2>> walks{{rooms, rooms}};
+  for (int first = rooms - 1; first > 0; --first) {
+    walks.push_back({first, rooms - 1});
+    if (rng.chance(0.5F)) walks.push_back({first - 1, first - 1 + rng.below(2)});
+  }
+  walks.push_back({0, rooms - 1});
+  Errands errands{std::make_shared<const std::vector<std::array<int, 2>>>(walks)};
+  for (int& cell : errands.switches) cell = rng.below(Errands::kCells);
+  errands.danger = rng.uniform(0.0F, 0.1F);
+  Blueprint plan = blueprint(errands);
+  plan.count = static_cast<int>(walks.size());
+  plan.target_index = plan.count - 1;
+  plan.form = Form::jumble;
+  draw_learner(plan, 0.6F, 200000, rng);
+  plan.problem.learner.adam.learning_rate *= 0.6F;
+  plan.problem.learner.entropy_weight = rng.uniform(0.01F, 0.05F);
+  plan.problem.learner.normalise_observations = false;
+  plan.problem.measure.trial.sample_actions = true;
+  plan.decoys.steps = 60;
   return plan;
 }
 

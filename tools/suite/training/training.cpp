@@ -8,6 +8,21 @@ T one_of(Rng& rng, std::initializer_list<T> choices) {
   return choices.begin()[rng.below(static_cast<int>(choices.size()))];
 }
 
+void vary_tasks(Blueprint& plan, Rng& rng) {
+  plan.goal = one_of(
+      rng, {Goal::target, Goal::target, Goal::target, Goal::target, Goal::region, Goal::whole});
+  if (rng.chance(0.2F)) plan.reports_success = false;
+  if (plan.dimensions.empty()) {
+    if (plan.goal == Goal::region) plan.goal = Goal::target;
+    return;
+  }
+  plan.form = one_of(rng, {Form::box, Form::box, Form::box, Form::box, Form::instances,
+                           Form::instances, Form::ladder, Form::jumble});
+  plan.count = static_cast<int>(plan.form == Form::instances ? log_uniform(rng, 30.0F, 2000.0F)
+                                                             : log_uniform(rng, 4.0F, 60.0F));
+  if (rng.chance(0.15F)) plan.most_idle_dimensions = 8;
+}
+
 }  // namespace
 
 const std::vector<Family>& training_families() {
@@ -24,10 +39,12 @@ const std::vector<Family>& training_families() {
       {"hill", "a weak car must rock its way out of a valley", draw_hill},
       {"track", "a mass must follow a moving point, at a quadratic cost", draw_track},
       {"slalom", "a cart must stay on a winding road", draw_slalom},
+      {"kerb", "a cart that is paid for nearness must back up to jump a kerb", draw_kerb},
       {"maze", "winding corridors, where the task is the start", draw_maze},
       {"detour", "a reward for nearness leads a rover into a wall", draw_detour},
       {"lock", "a combination lock, of which some digits are already set", draw_lock},
       {"recipes", "tasks share steps, and only some of them help the target", draw_recipes},
+      {"errands", "a few walks through a row of doors, each with its own switch", draw_errands},
   };
   return families;
 }
@@ -58,15 +75,19 @@ void draw_learner(Blueprint& plan, float solved_score, int budget_steps, Rng& rn
 DrawnProblem draw_varied_problem(const Family& family, std::uint64_t seed) {
   Rng rng(seed, Stream::user);
   Blueprint plan = family.draw(rng);
-  if (!plan.dimensions.empty() && rng.chance(0.6F)) {
-    plan.form = one_of(rng, {Form::box, Form::box, Form::box, Form::box, Form::instances,
-                             Form::instances, Form::ladder, Form::jumble});
-    plan.goal = one_of(rng, {Goal::target, Goal::target, Goal::target, Goal::region, Goal::whole});
-    const bool instances = plan.form == Form::instances;
-    plan.count = static_cast<int>(instances ? log_uniform(rng, 30.0F, 2000.0F)
-                                            : log_uniform(rng, 4.0F, 60.0F));
-    if (rng.chance(0.2F)) plan.reports_success = false;
-    if (rng.chance(0.15F)) plan.most_idle_dimensions = 8;
+  if (rng.chance(0.6F)) vary_tasks(plan, rng);
+  Problem& problem = plan.problem;
+  if (plan.reports_success && rng.chance(0.2F)) {
+    plan.return_noise = rng.uniform(0.05F, 0.4F) * (plan.decoys.won - plan.decoys.lost);
+    problem.measure.by_success = true;
+    problem.measure.solved_score = 0.8F;
+  }
+  // A learner that counts in episodes, as one on a robot may. Short episodes are not free for it.
+  if (problem.shape.environments == 1 && rng.chance(0.35F)) {
+    problem.shape.rollout_episodes = one_of(rng, {4, 8, 16});
+    problem.learner.adam.learning_rate *= 0.4F;
+    problem.measure.every_episodes = std::max(16, 800 / plan.decoys.steps);
+    problem.budget.episodes = 2 * problem.budget.steps / plan.decoys.steps;
   }
   return draw_problem(plan, rng);
 }

@@ -22,13 +22,15 @@ Blueprint draw_hurdles(Rng& rng);
 Blueprint draw_hill(Rng& rng);
 Blueprint draw_track(Rng& rng);
 Blueprint draw_slalom(Rng& rng);
+Blueprint draw_kerb(Rng& rng);
 
 Blueprint draw_maze(Rng& rng);
 Blueprint draw_detour(Rng& rng);
 Blueprint draw_lock(Rng& rng);
 Blueprint draw_recipes(Rng& rng);
+Blueprint draw_errands(Rng& rng);
 
-// The same families with another form, goal or number of tasks than their usual one.
+// The same families with other forms, goals, rewards and learners than their usual ones.
 DrawnProblem draw_varied_problem(const Family& family, std::uint64_t seed);
 
 // Gives a blueprint a small PPO with random settings, and a measure that suits it.

@@ -189,7 +189,47 @@ struct Slalom {
   Observation observe() const { return {3.0F * offset, 2.0F * heading, wheel, bend()}; }
 };
 
+// The task is the kerb's height and distance, and the cart's drag. Pushing straight at a high kerb
+// pays a little, and gets nowhere.
+struct Kerb {
+  static constexpr int kSteps = 50;
+  using Observation = Reals<4>;
+  using Action = Reals<1>;
+  float engine;
+  float x = 0.0F, speed = 0.0F, needed = 0.0F, drag = 0.0F;
+  int steps = 0;
+
+  Observation reset(const Task& task, Rng& rng) {
+    needed = task.context[0];
+    x = -task.context[1] * rng.uniform(0.8F, 1.2F);
+    drag = task.context[2];
+    speed = 0.0F;
+    steps = 0;
+    return observe();
+  }
+  Step<Observation> step(const Action& action, Rng& /*rng*/) {
+    speed += engine * clipped(action[0]) - drag * speed;
+    const bool blocked = x < 0.0F && x + speed >= 0.0F && speed < needed;
+    speed = blocked ? -0.3F * speed : speed;
+    x += speed;
+    const float gap = std::abs(x - 1.0F);
+    return {observe(), std::exp(-gap) / kSteps, false, ++steps >= kSteps, gap < 0.2F};
+  }
+  Observation observe() const { return {x, 5.0F * speed, 5.0F * needed, one_if(x >= 0.0F)}; }
+};
+
 }  // namespace
+
+Blueprint draw_kerb(Rng& rng) {
+  Blueprint plan = blueprint(Kerb{rng.uniform(0.05F, 0.07F)});
+  plan.dimensions = {{0.0F, 0.22F, 0.0F, rng.uniform(0.17F, 0.22F)},
+                     {0.05F, 1.0F, 0.5F, rng.uniform(0.05F, 0.15F)},
+                     {0.02F, 0.15F, 0.02F, rng.uniform(0.05F, 0.15F)}};
+  draw_learner(plan, 0.6F, 200000, rng);
+  plan.reports_success = false;
+  plan.decoys = {0.3F, Kerb::kSteps, 0.15F, 0.85F};
+  return plan;
+}
 
 Blueprint draw_balancer(Rng& rng) {
   Blueprint plan = blueprint(Balancer{rng.uniform(9.0F, 12.0F)});
