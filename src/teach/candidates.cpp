@@ -22,12 +22,7 @@ constexpr float kMostFreedom = 2.5F;
 constexpr int kInstancesTried = 64;
 // A chosen candidate is moved by this share of a step.
 constexpr float kJitter = 0.3F;
-
-// About standard normal, and much cheaper: the sum of two uniform draws.
-float bell(Rng& rng) {
-  const std::uint32_t bits = rng.bits();
-  return static_cast<float>((bits & 0xFFFFU) + (bits >> 16U)) * (2.45F / 65536.0F) - 2.45F;
-}
+constexpr float kProbeJitter = 0.03F;
 
 // Reflects at the ends, where clipping would pile lessons up.
 float fold(float value, const Interval& range) {
@@ -81,6 +76,9 @@ void Candidates::learn(const Task& task, const Result& result, const Standards& 
   bool surprising =
       grade - map_.learn(point, grade, standards.scorer.controls(), standards.clock) > kSurprise;
 
+  if (surprising && rng.chance(standards.clock.pace))
+    map_.summarise(aim_, standards.scorer.controls());
+
   const float pace = standards.clock.pace;
   due_ = std::max(due_ + std::max(kMostProposals * pace * pace, kFewestProposals),
                   surprising ? 1.0F : 0.0F);
@@ -123,9 +121,9 @@ Task Candidates::choose(float point, const Controls& controls, Rng& rng) const {
   return task_at(used(moved));
 }
 
-Task Candidates::search(Rng& rng) const {
+Task Candidates::search(const Controls& controls, Rng& rng) const {
   Point point;
-  place_anywhere(used(point), rng);
+  place_anywhere(used(point), controls, rng);
   return task_at(used(point));
 }
 
@@ -158,7 +156,15 @@ Task Candidates::task_at(Span<const float> point) const {
   return task;
 }
 
-void Candidates::place_anywhere(Span<float> point, Rng& rng) const {
+void Candidates::place_probe(Span<float> point, const Controls& controls, Rng& rng) const {
+  for (int dim = 0; dim < dims(); ++dim) {
+    const float knot = nearest_in(limits_[dim], map_.guess_easiest(dim, controls, rng));
+    point[dim] = fold(knot + kProbeJitter * bell(rng), limits_[dim]);
+  }
+}
+
+void Candidates::place_anywhere(Span<float> point, const Controls& controls, Rng& rng) const {
+  if (rng.chance(controls.probe_share)) return place_probe(point, controls, rng);
   for (int dim = 0; dim < dims(); ++dim) {
     const auto [low, high] = limits_[dim];
     const float even = rng.uniform();
@@ -188,13 +194,15 @@ void Candidates::place(Span<float> point, bool has_parent, const Standards& stan
                        Rng& rng) const {
   const Controls& controls = standards.scorer.controls();
   const float kind = has_parent ? 1.0F : rng.uniform();
-  if (kind < controls.fresh_share) return place_anywhere(point, rng);
+  if (kind < controls.fresh_share) return place_anywhere(point, controls, rng);
   const bool on_line =
       (!has_parent && recent_.size() == 0) || kind < controls.fresh_share + controls.line_share;
   float pull = 0.0F;
   if (on_line) {
     point.copy_from(map_.easiest());
-    pull = rng.uniform();
+    if (rng.chance(controls.probe_share)) place_probe(point, controls, rng);
+    const float even = rng.uniform();
+    pull = even * controls.line_reach / (1.0F - even + even * controls.line_reach);
   } else {
     if (!has_parent) place_parent(point, standards, rng);
     const float retreat = rng.chance(controls.retreat_share) ? 0.5F * rng.uniform() : 0.0F;
@@ -244,8 +252,8 @@ int Candidates::snap(Span<float> point, Rng& rng) const {
 float Candidates::score(Span<const float> point, const Standards& standards) const {
   const DifficultyMap::Reading reading = map_.read(point);
   Features features{};
-  standards.describe(recent_.near(point, map_.relevance(), standards), logistic(reading.logit),
-                     features);
+  standards.describe(recent_.near(point, map_.relevance(), standards.scorer.controls().sharpness),
+                     logistic(reading.logit), features);
   features[Feature::progress] = 2.0F * reading.progress;
   features[Feature::effort] = 2.0F * reading.effort;
 
@@ -265,13 +273,8 @@ float Candidates::score(Span<const float> point, const Standards& standards) con
   }
   const float along = std::clamp(shared / line, 0.0F, 1.3F);
   const float off_line = std::max(own - 2.0F * along * shared + along * along * line, 0.0F);
-  const float per_dim = 1.0F / static_cast<float>(dims());
   features[Feature::distance] = 4.0F * std::sqrt(relevant);
-  features[Feature::plain_distance] = 4.0F * std::sqrt(own * per_dim);
-  features[Feature::detour] = 6.0F * std::sqrt(off_line * per_dim);
-  if (teacher_->aim().kind() != AimKind::whole_space)
-    features[Feature::beyond_aim] =
-        2.0F * squash(0.5F * std::max(aim_logit_ - reading.logit, 0.0F));
+  features[Feature::detour] = 6.0F * std::sqrt(off_line / static_cast<float>(dims()));
   return standards.scorer.score(features);
 }
 

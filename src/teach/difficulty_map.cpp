@@ -22,7 +22,7 @@ constexpr float kLeastRelevance = 0.3F;
 // For each tick.
 constexpr float kLagRate = 0.03F;
 constexpr float kEffortKept = 0.998F;
-constexpr float kEasiestRate = 0.3F;
+
 constexpr float kLargestTerm = 1000.0F;
 
 // The three terms of one dimension that a coordinate touches, and how much of each it takes.
@@ -147,7 +147,7 @@ void DifficultyMap::tick(Span<const Interval> aim, const Controls& controls, con
     earlier_terms_[i] += kLagRate * (terms_[i] - earlier_terms_[i]);
     efforts_[i] *= kEffortKept;
   }
-  summarise(aim, controls, kEasiestRate);
+  summarise(aim, controls);
 }
 
 DifficultyMap::Reading DifficultyMap::read(Span<const float> point) const {
@@ -161,6 +161,19 @@ DifficultyMap::Reading DifficultyMap::read(Span<const float> point) const {
   }
   reading.progress = squash(reading.logit - earlier);
   return reading;
+}
+
+float DifficultyMap::guess_easiest(int dim, const Controls& controls, Rng& rng) const {
+  const auto guess = [&](int term) {
+    const int i = dim * kTerms + term;
+    return terms_[i] + std::sqrt(variances_[i]) * bell(rng) -
+           controls.effort_aversion * efforts_[i];
+  };
+  const float slope = guess(kKnots);
+  std::array<float, kKnots> ease{};
+  for (int knot = 0; knot < kKnots; ++knot)
+    ease[knot] = guess(knot) + slope * (2.0F * place_of(knot) - 1.0F);
+  return place_of(static_cast<int>(std::max_element(ease.begin(), ease.end()) - ease.begin()));
 }
 
 // The easiest coordinate is a softmax over the knots and the aim, which counts twice. A place that

@@ -13,13 +13,15 @@ constexpr float kMeanEpisodes = 10.0F;
 constexpr float kSlowRate = 0.06F;
 constexpr float kSlowerRate = 0.015F;
 constexpr float kPracticeTicks = 24.0F;
+constexpr float kNoSpread = 0.05F;
+constexpr float kMonotonyRate = 0.04F;
 
 }  // namespace
 
 float Standards::grade(float success, float total_return) const {
   const float scaled = judge.returns().scale(total_return);
   if (judge.from_return()) return scaled;
-  return success + (1.0F - success) * scorer.controls().failure_credit * scaled;
+  return success + (1.0F - success) * failure_credit * scaled;
 }
 
 float Standards::spread(float return_variance) const {
@@ -40,10 +42,7 @@ void Standards::describe(const Evidence& evidence, float forecast, Features& fea
   features[Feature::log_failure] = std::log(1.02F - chance);
   features[Feature::chance] = 2.0F * chance;
   features[Feature::length] = trust * std::log((evidence.steps + 1.0F) / (usual_steps + 1.0F));
-  features[Feature::novelty] = 3.0F / std::sqrt(1.0F + evidence.episodes);
   features[Feature::practice] = std::log(1.0F + evidence.practice);
-  features[Feature::trend] = 4.0F * trust * evidence.trend;
-  features[Feature::change] = std::abs(features[Feature::trend]);
   features[Feature::spread] = std::log(std::sqrt(std::max(variance, 0.0F)) + 0.03F);
   features[Feature::scaled_return] =
       2.0F * backed(judge.returns().scale(evidence.mean_return), forecast);
@@ -73,6 +72,10 @@ void TrackRecord::add(const Result& result, const Standards& standards, float me
   slow_grade_ += std::max(kSlowRate * pace, weight * weight) * (grade - slow_grade_);
   slower_grade_ += std::max(kSlowerRate * pace, weight * weight) * (slow_grade_ - slower_grade_);
   effort_ += effort_of(grade, standards.clock) * (1.0F - effort_);
+  // Unlike the evidence it does not fade, so a task that has never varied is tried ever more
+  // seldom.
+  const bool varies = standards.spread(latest_.return_variance) > kNoSpread;
+  monotony_ += varies ? -0.5F * monotony_ : kMonotonyRate * pace * (1.0F - monotony_);
 }
 
 Evidence TrackRecord::evidence(const Standards& standards, float memory_ticks) const {
@@ -80,7 +83,6 @@ Evidence TrackRecord::evidence(const Standards& standards, float memory_ticks) c
   Evidence now = latest_;
   now.episodes /= 1.0F + idle / memory_ticks;
   now.practice /= 1.0F + idle / kPracticeTicks;
-  now.trend = standards.grade(now.success, now.mean_return) - slow_grade_;
   return now;
 }
 
@@ -95,6 +97,7 @@ float TrackRecord::score(const Standards& standards, float memory_ticks, float f
   standards.describe(evidence(standards, memory_ticks), forecast, features);
   features[Feature::progress] = 2.0F * progress();
   features[Feature::effort] = 2.0F * effort_;
+  features[Feature::monotony] = 2.0F * monotony_;
   return standards.scorer.score(features);
 }
 
@@ -105,7 +108,7 @@ void TrackRecord::fields(Archive& archive) {
   for (float* count : {&latest_.episodes, &latest_.practice, &latest_.steps})
     within(*count, 0.0F, kMaxMagnitude);
   // Rounding may carry a mean a little past the values that it is a mean of.
-  for (float* share : {&latest_.success, &slow_grade_, &slower_grade_, &effort_})
+  for (float* share : {&latest_.success, &slow_grade_, &slower_grade_, &effort_, &monotony_})
     within(*share, -1e-3F, 1.001F);
   within(latest_.mean_return, -2.0F * kMaxMagnitude, 2.0F * kMaxMagnitude);
   within(latest_.return_variance, 0.0F, 16.0F * kMaxMagnitude * kMaxMagnitude);

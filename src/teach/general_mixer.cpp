@@ -69,7 +69,7 @@ Lesson GeneralMixer::draw(float point, Rng& rng) const {
   }
   if (lesson.origin == kSearch) {
     lesson.task = space.finite() ? space.task(teacher_->limits().tasks().draw(rng))
-                                 : candidates_->search(rng);
+                                 : candidates_->search(controls, rng);
   }
   if (space.finite()) lesson.probability = chance_of(lesson.task.index);
   return lesson;
@@ -116,8 +116,12 @@ void GeneralMixer::on_record(const Lesson& lesson, const Result& result, Rng& rn
   // Of a region, only its own draws are a fair sample. Any episode on a target tells of it.
   const Aim& aim = teacher_->aim();
   const bool is_target = teacher_->has_target() && teacher_->space().finite();
-  if (is_target ? aim.contains(lesson.task) : lesson.origin == kAim)
-    aim_record_.add(result, standards(), kMemoryTicks);
+  if (is_target ? aim.contains(lesson.task) : lesson.origin == kAim) {
+    // A return that rises there is progress, even while every episode fails.
+    Standards lenient = standards();
+    lenient.failure_credit = 1.0F;
+    aim_record_.add(result, lenient, kMemoryTicks);
+  }
   since_tick_ += clock_.pace;
   if (since_tick_ >= Clock::kTickEpisodes) tick(rng);
 
@@ -182,7 +186,7 @@ void GeneralMixer::restart_grades() {
   if (lately_.grade == 0.0F) return;
   lately_.grade *= scorer_.controls().failure_credit;
   lately_.chosen_grade *= scorer_.controls().failure_credit;
-  aim_record_.forget_grades();
+
   for (TrackRecord& record : records_) record.forget_grades();
   if (candidates_ != nullptr) candidates_->reset_map(scorer_.controls());
 }
@@ -195,7 +199,6 @@ void GeneralMixer::tick(Rng& rng) {
 }
 
 Cues GeneralMixer::gather_cues() const {
-  const TaskSpace& space = teacher_->space();
   const Standards now = standards();
   const bool return_only = teacher_->judge().from_return();
   const auto flag = [](bool set) { return set ? 1.0F : 0.0F; };
@@ -204,12 +207,7 @@ Cues GeneralMixer::gather_cues() const {
   cues[Cue::return_only] = flag(return_only);
   cues[Cue::unrelated_tasks] = flag(candidates_ == nullptr);
   cues[Cue::whole_space] = flag(teacher_->aim().kind() == AimKind::whole_space);
-  cues[Cue::region] = flag(teacher_->aim().kind() == AimKind::region);
-  // Sizes past those of training count as the largest of those, so that nothing is extrapolated.
-  const float size = candidates_ != nullptr
-                         ? 0.7F * std::log(static_cast<float>(space.dims) / 4.0F)
-                         : 0.4F * std::log(static_cast<float>(space.tasks) / 12.0F);
-  cues[Cue::size] = std::clamp(size, -0.6F, 1.1F);
+  // More environments than any in training count as those, so that nothing is extrapolated.
   cues[Cue::environments] = std::min(0.25F * std::log(teacher_->concurrency()), 1.2F);
   cues[Cue::youth] = 1.0F / (1.0F + static_cast<float>(clock_.ticks) / kYouthTicks);
   cues[Cue::grade] = 2.0F * std::sqrt(std::max(lately_.grade, 0.0F)) - 1.0F;
@@ -220,14 +218,12 @@ Cues GeneralMixer::gather_cues() const {
 
   const Evidence aim = aim_record_.evidence(now, kMemoryTicks);
   const float trust = aim.episodes / (aim.episodes + 1.0F);
-  cues[Cue::aim_success] = trust * std::max(aim.success, 0.0F);
-  cues[Cue::aim_success_root] = std::sqrt(cues[Cue::aim_success]);
+  cues[Cue::aim_success] = std::sqrt(trust * std::max(aim.success, 0.0F));
   // A young lifetime has seen too few returns to know a good one.
   cues[Cue::aim_return] =
       flag(return_only) * trust * now.grade(0.0F, aim.mean_return) * (1.0F - cues[Cue::youth]);
   cues[Cue::aim_spread] = 3.0F * trust * std::min(now.spread(aim.return_variance), 0.5F);
   cues[Cue::aim_trend] = aim_record_.progress();
-  cues[Cue::aim_length] = trust * squash(std::log((aim.steps + 1.0F) / (lately_.steps + 1.0F)));
   const float forecast =
       candidates_ != nullptr ? candidates_->aim_forecast() : 0.5F * lately_.grade;
   cues[Cue::aim_forecast] = flag(candidates_ != nullptr && !return_only) * std::sqrt(forecast);

@@ -12,8 +12,6 @@ namespace {
 constexpr int kDropped = RecentEpisodes::kCapacity / 8;
 // A point from a checkpoint of another box may lie outside [0, 1].
 constexpr float kFarthest = 100.0F;
-// A trend needs evidence from both halves. It is halved at this much.
-constexpr float kTrendEpisodes = 2.0F;
 
 }  // namespace
 
@@ -37,43 +35,31 @@ void RecentEpisodes::copy_point(int episode, Span<float> point) const {
 }
 
 Evidence RecentEpisodes::near(Span<const float> point, Span<const float> relevance,
-                              const Standards& standards) const {
+                              float sharpness) const {
   if (size_ == 0) return {};
   auto weights = as_array(column(kWeight));
   weights.setOnes();
   for (int dim = 0; dim < dims_; ++dim) {
-    const float scale = relevance[dim] * standards.scorer.controls().sharpness;
+    const float scale = relevance[dim] * sharpness;
     weights += (as_array(column(kOtherColumns + dim)) - point[dim]).square() * scale;
   }
   weights = weights.square().inverse();
+  Evidence evidence;
+  evidence.practice = weights.sum();
+  weights.head(size_ / 2) *= 0.5F;
+  evidence.episodes = std::max(weights.sum(), 1e-30F);
+  const auto mean_of = [&](const auto& values) {
+    return (weights * values).sum() / evidence.episodes;
+  };
 
   // Returns are taken from the latest one, so that a large offset costs no digits.
   const float origin = column(kReturn)[size_ - 1];
   const auto returns = as_array(column(kReturn)) - origin;
-  struct Sums {
-    float weight, success, total_return;
-  };
-  const auto sums = [&](int first, int count) {
-    const auto part = weights.segment(first, count);
-    return Sums{part.sum() + 1e-6F, (part * as_array(column(kSuccess)).segment(first, count)).sum(),
-                (part * returns.segment(first, count)).sum()};
-  };
-  const auto grade_of = [&](const Sums& half) {
-    return standards.grade(half.success / half.weight, origin + half.total_return / half.weight);
-  };
-  const Sums older = sums(0, size_ / 2);
-  const Sums newer = sums(size_ / 2, size_ - size_ / 2);
-
-  Evidence evidence;
-  evidence.practice = older.weight + newer.weight;
-  evidence.episodes = 0.5F * older.weight + newer.weight;
-  evidence.success = (0.5F * older.success + newer.success) / evidence.episodes;
-  const float mean = (0.5F * older.total_return + newer.total_return) / evidence.episodes;
+  const float mean = mean_of(returns);
   evidence.mean_return = origin + mean;
-  evidence.return_variance = (weights * (returns - mean).square()).sum() / evidence.practice;
-  evidence.steps = (weights * as_array(column(kSteps))).sum() / evidence.practice;
-  const float in_both = older.weight * newer.weight / evidence.practice;
-  evidence.trend = (grade_of(newer) - grade_of(older)) * in_both / (in_both + kTrendEpisodes);
+  evidence.return_variance = mean_of((returns - mean).square());
+  evidence.success = mean_of(as_array(column(kSuccess)));
+  evidence.steps = mean_of(as_array(column(kSteps)));
   return evidence;
 }
 

@@ -73,6 +73,8 @@ void Scorer::derive() {
   controls_.pull_spread = 0.15F * factor(Output::pull_spread);
   controls_.fresh_share = share(Output::fresh_share);
   controls_.line_share = (1.0F - controls_.fresh_share) * share(Output::line_share);
+  controls_.line_reach = factor(Output::line_reach);
+  controls_.probe_share = share(Output::probe_share);
   controls_.candidate_parents = share(Output::candidate_parents);
   controls_.retreat_share = share(Output::retreat_share);
   controls_.sharpness = 60.0F * factor(Output::sharpness);

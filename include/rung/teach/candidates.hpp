@@ -52,7 +52,7 @@ class Candidates {
   // batch of lessons holds no two alike.
   Task choose(float point, const Controls& controls, Rng& rng) const;
   // Any task of the box. It favours the faces and corners, where the easy tasks tend to be.
-  Task search(Rng& rng) const;
+  Task search(const Controls& controls, Rng& rng) const;
   // A task of the box's aim, or one near it if the limits keep it out.
   Task aim_in_box(const Controls& controls, Rng& rng) const;
 
@@ -69,7 +69,8 @@ class Candidates {
   int dims() const { return aim_.size(); }
   Span<float> used(Point& point) const { return {point.data(), dims()}; }
   Task task_at(Span<const float> point) const;
-  void place_anywhere(Span<float> point, Rng& rng) const;
+  void place_probe(Span<float> point, const Controls& controls, Rng& rng) const;
+  void place_anywhere(Span<float> point, const Controls& controls, Rng& rng) const;
   void place_parent(Span<float> point, const Standards& standards, Rng& rng) const;
   void place(Span<float> point, bool has_parent, const Standards& standards, Rng& rng) const;
   // Moves the point to an allowed instance near it, and gives its index.

@@ -14,10 +14,18 @@
 
 namespace rung {
 
+// About standard normal, and much cheaper: the sum of two uniform draws.
+inline float bell(Rng& rng) {
+  const std::uint32_t bits = rng.bits();
+  return static_cast<float>((bits & 0xFFFFU) + (bits >> 16U)) * (2.45F / 65536.0F) - 2.45F;
+}
+
 class DifficultyMap {
  public:
   static constexpr int kKnots = 5;
   static constexpr int kTerms = kKnots + 1;  // The last is the slope.
+
+  static constexpr float kUsualRate = 0.3F;
 
   struct Reading {
     float logit = 0.0F;
@@ -55,6 +63,12 @@ class DifficultyMap {
   // In a dimension that does not seem to matter, this stays near the aim.
   Span<const float> easiest() const { return easiest_; }
 
+  // The easiest knot of a dimension under one random map that the evidence allows (Thompson
+  // sampling). These are mostly corners, which tell the most about the slopes.
+  float guess_easiest(int dim, const Controls& controls, Rng& rng) const;
+  // Brings relevance() and easiest() up to date, the second by that share of the way.
+  void summarise(Span<const Interval> aim, const Controls& controls, float rate = kUsualRate);
+
   // Adds `weight` times the map as it is now to a survey's numbers.
   void add_to_survey(Span<float> numbers, float weight) const;
 
@@ -63,7 +77,6 @@ class DifficultyMap {
  private:
   void expect_slopes(Span<const Interval> aim, const Controls& controls);
   void follow_survey(const Survey& survey, const TaskSpace& space);
-  void summarise(Span<const Interval> aim, const Controls& controls, float rate);
 
   Span<float> terms_, variances_, earlier_terms_, efforts_;
   Span<float> relevance_, easiest_;

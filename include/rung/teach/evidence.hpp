@@ -16,7 +16,6 @@ struct Evidence {
   float mean_return = 0.0F;
   float return_variance = 0.0F;
   float steps = 0.0F;
-  float trend = 0.0F;  // Of the grade.
 };
 
 // The learner's time. A tick is 8 episodes, or more if the learner hardly changes in so few.
@@ -36,6 +35,7 @@ struct Standards {
   Clock clock;
   float usual_steps;
   float concurrency;
+  float failure_credit;  // The grade of a failure with the best return.
 
   // From 0 to 1: the success, with some credit for a good return. Without any, the scaled return.
   float grade(float success, float total_return) const;
@@ -58,7 +58,7 @@ class TrackRecord {
   float score(const Standards& standards, float memory_ticks, float forecast) const;
 
   // Called at the first reported success, which shows that earlier grades were too kind.
-  void forget_grades() { slow_grade_ = slower_grade_ = effort_ = 0.0F; }
+  void forget_grades() { slow_grade_ = slower_grade_ = effort_ = monotony_ = 0.0F; }
   void fields(Archive& archive);
 
  private:
@@ -66,6 +66,7 @@ class TrackRecord {
   float slow_grade_ = 0.0F;
   float slower_grade_ = 0.0F;
   float effort_ = 0.0F;
+  float monotony_ = 0.0F;  // From 0 to 1.
   std::uint32_t last_tick_ = 0;
 };
 

@@ -74,7 +74,8 @@ class GeneralMixer final : public Mixer {
   };
 
   Standards standards() const {
-    return {scorer_, teacher_->judge(), clock_, lately_.steps, teacher_->concurrency()};
+    return {scorer_,       teacher_->judge(),       clock_,
+            lately_.steps, teacher_->concurrency(), scorer_.controls().failure_credit};
   }
   float memory_ticks() const;
   float chosen_weight() const;

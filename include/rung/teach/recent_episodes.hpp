@@ -24,8 +24,7 @@ class RecentEpisodes {
 
   // An episode counts by 1 / (1 + sharpness d^2)^2, where d is its distance with each dimension
   // weighted by its relevance. The older half counts half as much.
-  Evidence near(Span<const float> point, Span<const float> relevance,
-                const Standards& standards) const;
+  Evidence near(Span<const float> point, Span<const float> relevance, float sharpness) const;
 
   // Replaces each coordinate u of a dimension with a u + b, given {a, b}.
   void rescale(int dim, std::array<float, 2> change);

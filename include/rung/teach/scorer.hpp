@@ -21,22 +21,18 @@ namespace rung {
 // What is known about a candidate. Each is scaled to vary by about 1.
 struct Feature {
   enum : int {
-    log_chance,      // Of success.
-    log_failure,     // The logarithm of the chance of failure.
-    chance,          // With those two it can make a peak at any chance.
-    length,          // Of its episodes, beside the usual one, as a logarithm.
-    novelty,         // How little evidence there is.
-    practice,        // How much it has been practised lately.
-    trend,           // The latest rise in its results.
-    change,          // The size of that rise or fall.
-    spread,          // Of its returns, as a logarithm. A learner learns from differences.
-    scaled_return,   // Among recent returns.
-    progress,        // The rise of its chance over a longer time.
-    effort,          // The practice spent on it while its chance stayed in the middle.
-    distance,        // From the aim, in the dimensions that matter.
-    plain_distance,  // From the aim, in all dimensions.
-    beyond_aim,      // How much harder than the aim it is.
-    detour,          // Its distance from the line between the easiest task and the aim.
+    log_chance,     // Of success.
+    log_failure,    // The logarithm of the chance of failure.
+    chance,         // With those two it can make a peak at any chance.
+    length,         // Of its episodes, beside the usual one, as a logarithm.
+    practice,       // How much it has been practised lately.
+    spread,         // Of its returns, as a logarithm. A learner learns from differences.
+    scaled_return,  // Among recent returns.
+    progress,       // The rise of its chance over a longer time.
+    effort,         // The practice spent on it while its chance stayed in the middle.
+    monotony,       // For how many episodes its own returns have hardly varied.
+    distance,       // From the aim, in the dimensions that matter.
+    detour,         // Its distance from the line between the easiest task and the aim.
     count
   };
 };
@@ -48,20 +44,16 @@ struct Cue {
     one,
     return_only,      // No episode has reported a success.
     unrelated_tasks,  // Each task is judged by its own record alone.
-    whole_space,      // The aim is the whole space,
-    region,           // or a region.
-    size,             // The logarithm of the number of tasks or dimensions.
+    whole_space,      // The aim is the whole space.
     environments,     // The logarithm of their number.
     youth,            // Falls from 1 over the first few hundred episodes.
     grade,            // Of all recent episodes.
     chosen_grade,     // Of those that the scores chose.
     progress,         // Where it counts: at the aim, or on the chosen tasks.
     aim_success,      // These describe the episodes that were drawn from the aim.
-    aim_success_root,
     aim_return,
     aim_spread,
     aim_trend,
-    aim_length,
     aim_forecast,  // The chance of success that other tasks suggest for the aim.
     aim_score,     // The aim's score beside that of the usual choice.
     first_memory,
@@ -83,6 +75,8 @@ struct Output {
     pull_spread,
     fresh_share,
     line_share,
+    line_reach,
+    probe_share,
     candidate_parents,
     retreat_share,
     sharpness,
@@ -107,8 +101,11 @@ struct Controls {
   float step = 0.0F;  // The size of a random step.
   float pull = 0.0F;  // The share of the way to the aim that a child goes, and its spread.
   float pull_spread = 0.0F;
-  float fresh_share = 0.0F;        // Of the candidates, drawn from the whole space.
-  float line_share = 0.0F;         // Of the candidates, drawn between the easiest task and the aim.
+  float fresh_share = 0.0F;  // Of the candidates, drawn from the whole space.
+  float line_share = 0.0F;   // Of the candidates, drawn between the easiest task and the aim.
+  float line_reach = 0.0F;   // Below 1, those crowd towards the easiest task.
+  // The share of searches and lines that start from a guess at the easiest task.
+  float probe_share = 0.0F;
   float candidate_parents = 0.0F;  // The share of children whose parent is a candidate.
   float retreat_share = 0.0F;      // The share of children that move to the easiest task.
 

@@ -20,24 +20,17 @@ const std::vector<Omission>& omissions() {
       {"scaled return", {Feature::scaled_return}, {}},
       {"episode length", {Feature::length}, {}},
       {"practice", {Feature::practice}, {}},
-      {"novelty, trend", {Feature::novelty, Feature::trend, Feature::change}, {}},
       {"progress", {Feature::progress}, {}},
       {"effort", {Feature::effort}, {}},
+      {"monotony", {Feature::monotony}, {}},
       {"distance", {Feature::distance}, {}},
-      {"plain distance, beyond, detour",
-       {Feature::plain_distance, Feature::beyond_aim, Feature::detour},
-       {}},
-      {"the aim's success",
-       {},
-       {Cue::aim_success, Cue::aim_success_root, Cue::aim_return, Cue::aim_forecast}},
-      {"the aim's other cues",
-       {},
-       {Cue::aim_spread, Cue::aim_trend, Cue::aim_length, Cue::aim_score}},
+      {"detour", {Feature::detour}, {}},
+      {"the aim's success", {}, {Cue::aim_success, Cue::aim_return, Cue::aim_forecast}},
+      {"the aim's other cues", {}, {Cue::aim_spread, Cue::aim_trend, Cue::aim_score}},
       {"recent grades", {}, {Cue::grade, Cue::chosen_grade, Cue::progress, Cue::youth}},
       {"kind of problem",
        {},
-       {Cue::return_only, Cue::unrelated_tasks, Cue::whole_space, Cue::region, Cue::size,
-        Cue::environments}},
+       {Cue::return_only, Cue::unrelated_tasks, Cue::whole_space, Cue::environments}},
       {"recurrent units", {}, {Cue::first_memory, Cue::first_memory + 1, Cue::first_memory + 2}},
   };
   return all;
@@ -95,7 +88,7 @@ lab::Table score_models(const std::vector<std::string>& paths, const Sample& sam
     add_row(training_families()[family].name,
             [&](std::size_t index) { return family_of(sample.first_seed + index) == family; });
   }
-  for (const int cue : {Cue::unrelated_tasks, Cue::whole_space, Cue::region, Cue::return_only}) {
+  for (const int cue : {Cue::unrelated_tasks, Cue::whole_space, Cue::return_only}) {
     add_row(std::string(kCueNames[cue]),
             [&](std::size_t index) { return results[0][index].moments(Cue::one, cue) > 0.99F; });
   }

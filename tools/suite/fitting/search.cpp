@@ -38,18 +38,20 @@ Search::Search(const SearchConfig& config, const Weights& start)
       weights_(start),
       average_(start),
       gains_(training_families().size(), kUsualGain) {
-  cue_scales_.setConstant(config.cue_noise);
-  // These few tell kinds of problem apart, which may need quite different rules.
-  for (const int kind : {Cue::return_only, Cue::unrelated_tasks, Cue::whole_space, Cue::region})
-    cue_scales_[kind] *= 1.6F;
-  cue_scales_[Cue::one] = 1.0F;
+  noise_sizes_.setConstant(config.noise * config.cue_noise);
+  // The shares must swing from nearly none to nearly all as the cues change.
+  for (const int row : {Output::aim_share, Output::search_share}) noise_sizes_.row(row) *= 3.0F;
+  // These tell kinds of problem apart, which may need quite different rules.
+  for (const int kind : {Cue::return_only, Cue::unrelated_tasks, Cue::whole_space})
+    noise_sizes_.col(kind).setConstant(0.9F * config.noise);
+  noise_sizes_.col(Cue::one).setConstant(config.noise);
 }
 
 Search::Pair Search::run_pair(std::uint64_t seed, bool with_uniform) const {
   const DrawnProblem drawn = training_problem(seed);
   Weights noise = Weights::Zero();
   add_noise({noise.data(), Scorer::kWeights}, 1.0F, seed);
-  const Weights change = config_.noise * noise * cue_scales_.asDiagonal();
+  const Weights change = noise.cwiseProduct(noise_sizes_);
   const TrialResult plus = run_general(drawn, weights_ + change, seed);
   const TrialResult minus = run_general(drawn, weights_ - change, seed);
 
@@ -58,11 +60,17 @@ Search::Pair Search::run_pair(std::uint64_t seed, bool with_uniform) const {
     noise.middleRows(Output::first_for_contexts, Output::first_memory - Output::first_for_contexts)
         .setZero();
   }
-  const CueMoments felt =
-      cue_scales_.asDiagonal() * (0.5F * (plus.moments + minus.moments)) * cue_scales_.asDiagonal();
+  const CueMoments moments = 0.5F * (plus.moments + minus.moments);
+  CueMoments projection;
+  for (int row = 0; row < Output::count; ++row) {
+    const auto sizes = (noise_sizes_.row(row) / config_.noise).eval();
+    if (row == 0 || noise_sizes_.row(row) != noise_sizes_.row(row - 1))
+      projection = soft_projection(sizes.asDiagonal() * moments * sizes.asDiagonal());
+    noise.row(row) = noise.row(row).lazyProduct(projection).eval();
+  }
   const float difference =
       std::clamp(std::log(plus.steps / minus.steps), -kLargestDifference, kLargestDifference);
-  Pair pair{0.5F * difference * noise.lazyProduct(soft_projection(felt)), std::nullopt};
+  Pair pair{0.5F * difference * noise, std::nullopt};
   if (with_uniform)
     pair.gain = std::log(run_uniform(drawn, seed).steps / std::sqrt(plus.steps * minus.steps));
   return pair;
@@ -89,7 +97,7 @@ void Search::run_generation(host::ThreadPool& pool) {
   const float rate = config_.rate * std::min(0.25F + left, 1.0F);
   Weights pull = config_.shrinkage * (weights_ - start_);
   pull.col(Cue::one).setZero();
-  weights_ -= rate * (config_.noise * gradient * cue_scales_.asDiagonal() + pull);
+  weights_ -= rate * (gradient.cwiseProduct(noise_sizes_) + pull);
   average_ += 5.0F / (done + 5.0F) * (weights_ - average_);
 }
 

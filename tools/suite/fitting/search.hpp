@@ -19,7 +19,7 @@ struct SearchConfig {
   int pairs = 96;
   float rate = 2.5F;
   float noise = 0.6F;
-  float cue_noise = 0.5F;
+  float cue_noise = 0.45F;
   float shrinkage = 0.001F;
   int first_generation = 0;
 
@@ -58,7 +58,7 @@ class Search {
 
   SearchConfig config_;
   Weights start_, weights_, average_;
-  Eigen::Matrix<float, Cue::count, 1> cue_scales_;
+  Weights noise_sizes_;  // The sd of the noise on each weight.
   std::vector<float> gains_;
   int generations_ = 0;
 };
