@@ -77,7 +77,15 @@ void OutcomeMixer::on_record(const Lesson& lesson, const Result& result, Rng& /*
   const float success = result.from_return && !reads_returns_ ? 0.0F : result.success;
   memory_.outcomes[layout_.outcome(group, true)] += success;
   memory_.outcomes[layout_.outcome(group, false)] += 1.0F - success;
-  if (++episodes_in_tick_ == layout_.shape.tick_episodes) tick();
+  // A tick spans all the lessons that run at once, so that it holds the slow ones too.
+  const int usual = layout_.shape.tick_episodes;
+  const float at_once = std::min(teacher_->concurrency(), 0.25F * kLongestModelTick);
+  if (++episodes_in_tick_ <
+      (at_once > static_cast<float>(usual) ? static_cast<int>(2.0F * at_once) : usual))
+    return;
+  for (float& count : memory_.outcomes)
+    count *= static_cast<float>(usual) / static_cast<float>(episodes_in_tick_);
+  tick();
 }
 
 // In a large group the other tasks' weights change little, and can wait for the next tick.
@@ -163,7 +171,7 @@ void OutcomeMixer::fields(Archive& archive, EvenPoints& points) {
   model().identify(archive, model_checksum_);
   archive.field(seed_);
   points.fields(archive);
-  archive.field(episodes_in_tick_, 0, layout_.shape.tick_episodes - 1);
+  archive.field(episodes_in_tick_, 0, kLongestModelTick);
   archive.array(memory_.state);
   archive.array(memory_.outcomes);
   archive.array(memory_.rates);
