@@ -23,14 +23,14 @@ std::uint64_t Ledger::number_of(std::uint64_t serial) const {
 std::uint64_t Ledger::open() {
   ++issued_;
   // The new lesson takes the bit of the one that is a whole window older.
-  if (bit(issued_)) count(overdue_, true);
+  if (is_marked(issued_)) count(overdue_, true);
   set_open(issued_, true);
   return issued_;
 }
 
 Status Ledger::check_open(std::uint64_t number) const {
   RUNG_TRY(require(number != 0, Code::unknown, "the lesson"));
-  return require(is_recent(number) ? bit(number) : overdue_ > 0, Code::repeated,
+  return require(is_recent(number) ? is_marked(number) : overdue_ > 0, Code::repeated,
                  "the lesson's result");
 }
 
@@ -78,7 +78,7 @@ void Ledger::assume_all_open() {
   overdue_ = kCountless;
 }
 
-bool Ledger::bit(std::uint64_t number) const {
+bool Ledger::is_marked(std::uint64_t number) const {
   const auto place = static_cast<int>(number & (window() - 1));
   return (recent_[place / 32] >> (place % 32) & 1U) != 0;
 }

@@ -44,7 +44,7 @@ class Ledger {
   void assume_all_open();
   bool is_recent(std::uint64_t number) const { return issued_ - number < window(); }
   std::uint32_t window() const { return 32U * static_cast<std::uint32_t>(recent_.size()); }
-  bool bit(std::uint64_t number) const;
+  bool is_marked(std::uint64_t number) const;
   void set_open(std::uint64_t number, bool open);
 
   std::uint64_t issued_ = 0;
