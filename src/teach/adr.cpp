@@ -33,11 +33,15 @@ void AdrCore::start(const Config& config, const Buffers& buffers) {
 }
 
 // The operator's limits move the start too, if they leave it outside.
+float AdrCore::origin(int dim) const {
+  const auto [lowest, highest] = limits().bounds(dim);
+  return std::clamp(memory_.start[dim], lowest, highest);
+}
+
 float AdrCore::bound(int side) const {
   const auto [lowest, highest] = limits().bounds(side / 2);
-  const float origin = std::clamp(memory_.start[side / 2], lowest, highest);
   const float reach = memory_.sides[side].reach;
-  return std::clamp(side % 2 == 0 ? origin - reach : origin + reach, lowest, highest);
+  return std::clamp(origin(side / 2) + (side % 2 == 0 ? -reach : reach), lowest, highest);
 }
 
 float AdrCore::scout_share() const {
@@ -112,7 +116,9 @@ void AdrCore::add_to_queue(int side, const Cohorts::Mean& results) {
     searching_ = false;
     if (bound(side) != limits().bounds(side / 2)[side % 2]) move(side, state.reach + stride);
   } else if (mean - slack <= config_.low_mark && state.reach > 0.0F) {
-    move(side, state.reach > 1.001F * stride ? state.reach - stride : 0.0F);
+    // The limits may hold the bound nearer than its reach.
+    const float reach = std::min(state.reach, std::abs(bound(side) - origin(side / 2)));
+    move(side, reach > 1.001F * stride ? reach - stride : 0.0F);
   } else if (mean - slack <= config_.low_mark && config_.start.empty()) {
     searching_ = std::all_of(memory_.sides.begin(), memory_.sides.end(),
                              [](const Buffers::Side& any) { return any.reach == 0.0F; });

@@ -177,10 +177,11 @@ void ManualCore::on_load() {
 }
 
 void ManualCore::fields_of_format_1(Archive& archive) {
-  archive.field(stage_, 0, config_.stage_tasks.size() - 1);
+  archive.field(stage_, 0, kMaxTaskDims - 1);
   archive.field(episodes_);
   archive.array(window_.successes, 1);
   if (!archive.loading()) return;
+  stage_ = std::min(stage_, config_.stage_tasks.size() - 1);
   for (std::uint8_t& success : window_.successes) success *= 255;
   // Format 1 kept no returns, so a window that must judge them is filled anew.
   judged_ = config_.stage_returns.empty() ? episodes_ : 0;

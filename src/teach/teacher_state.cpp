@@ -88,6 +88,7 @@ void Teacher::fields_of_format_1(Archive& archive) {
     parts_.aim.set(saved);
   own_fields(archive);
   if (!archive.loading()) return;
+  judge_.assume_reported();
   weights().rebuild();
   on_load();
 }

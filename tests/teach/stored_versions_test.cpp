@@ -31,5 +31,6 @@ TEST_CASE("each teacher's checkpoint of version 1 loads whole, and goes on", "[c
   const Bytes bytes(file.begin(), file.end());
   REQUIRE_OK(load(read_only_storage(bytes), *teacher));
   REQUIRE(teacher->lessons_issued() == 270);
+  REQUIRE(!teacher->judge().from_return());  // Or the next success would wipe what it has learned.
   REQUIRE_OK(tools::Drill(*teacher).run(300));
 }

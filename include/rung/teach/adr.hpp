@@ -83,6 +83,7 @@ class AdrCore : public Rule<AdrConfig, AdrBuffers> {
 
   bool is_side(int origin) const { return origin >= 0 && origin < memory_.sides.size(); }
   float step(int dim) const { return config_.step * (space().high[dim] - space().low[dim]); }
+  float origin(int dim) const;
   float bound(int side) const;
   float scout_share() const;
   void add_solved_scout(const Task& task);

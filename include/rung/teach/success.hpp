@@ -71,6 +71,8 @@ class SuccessJudge {
   const RecentRange& returns() const { return returns_; }
 
   void fields(Archive& archive);
+  // For state that was learned from the environment's flag alone, which must go on that way.
+  void assume_reported() { reported_ = true; }
 
  private:
   RecentRange returns_;
