@@ -19,7 +19,7 @@ class Stubborn : public rung::Rule<StubbornConfig> {
  protected:
   void start(const Config& config, const Buffers& /*buffers*/) override {
     rate_ = config.rate;
-    weights().set_all([](int /*task*/) { return 1.0F; });
+    weights().fill(1.0F);
     set_exploration(0.1F);
   }
   void on_record(const rung::Lesson& lesson, const rung::Result& result) override {

@@ -172,7 +172,7 @@ void ManualCore::own_fields(Archive& archive) {
 }
 
 void ManualCore::on_load() {
-  weights().set_all([](int /*task*/) { return 0.0F; });
+  weights().fill(0.0F);
   weigh_stages();
 }
 

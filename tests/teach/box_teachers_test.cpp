@@ -152,7 +152,7 @@ TEST_CASE("spdl without a threshold stops where the learner begins to fail", "[s
     }
     const float solved =
         share_of(*teacher, [&](const Task& task) { return task.context[0] < edge; });
-    REQUIRE((solved > 0.22F && solved < 0.7F));
+    REQUIRE((solved > 0.12F && solved < 0.5F));
   }
 }
 

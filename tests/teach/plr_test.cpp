@@ -86,6 +86,7 @@ TEST_CASE("plr replays the level with the score that it was told to use", "[plr]
 TEST_CASE("accel climbs by the user's mutation, and discards one that leaves the box", "[plr]") {
   const Box<1> line{{0.0F}, {1.0F}};
   AccelConfig config;
+  config.replay_probability = 0.8F;
   config.mutation_probability = 1.0F;
   config.mutation.apply = [](void* /*context*/, Task& level, Rng& /*rng*/) {
     level.context[0] = level.context[0] > 0.99999F ? kNan : 0.5F * (1.0F + level.context[0]);
@@ -156,5 +157,5 @@ TEST_CASE("accel starts from the first level that is solved", "[plr]") {
     score(*teacher, lesson.serial, 1.0F, 1.0F);
     REQUIRE_OK(teacher->record(lesson, {0.0F, solved}));
   }
-  REQUIRE(share_of(*teacher, [](const Task& task) { return task.index < 300; }) > 0.9F);
+  REQUIRE(share_of(*teacher, [](const Task& task) { return task.index < 300; }) > 0.85F);
 }

@@ -24,7 +24,11 @@ struct AccelConfig : PlrConfig {
   float mutation_probability = 0.9F;
   Numbers start;
 
-  AccelConfig() { score = LevelScore::positive; }
+  // The original edits a level after every replay, so half of the lessons are new levels.
+  AccelConfig() {
+    score = LevelScore::positive;
+    replay_probability = 0.5F;
+  }
 
   template <class Visit>
   void settings(Visit&& visit) {

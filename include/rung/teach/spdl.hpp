@@ -25,7 +25,7 @@ struct SpdlConfig : TeacherConfig {
   float step_kl = 0.05F;
   float release_kl = 8000.0F;
   int wait_updates = 4;
-  float success_mark = 0.5F;
+  float success_mark = 0.3F;
 
   template <class Visit>
   void settings(Visit&& visit) {

@@ -29,6 +29,10 @@ class SumTree {
     for (int task = 0; task < size(); ++task) leaves()[task] = weight_of(task);
     rebuild();
   }
+  void fill(float weight) const {
+    leaves().fill(weight);
+    rebuild();
+  }
   // To write many weights at once. Call rebuild() afterwards.
   Span<float> leaves() const { return nodes_.slice(size(), size()); }
   void rebuild() const;
