@@ -74,7 +74,7 @@ constexpr TeacherKind kKinds[] = {
     teacher_kind<ManualCore>("a list of stages, left by count or by success rate"),
     teacher_kind<BanditCore>("the task whose return changes fastest"),
     teacher_kind<LearnabilityCore>("tasks that the learner sometimes solves"),
-    teacher_kind<MmAclCore>("a mixture from a meta-trained model of whole lifetimes"),
+    teacher_kind<MmAclCore>("a mixture chosen by a model that was fitted across many problems"),
     PaperWithExplorer::kind("MM-ACL as published: the most predicted progress on the target"),
     teacher_kind<MmAclOnlineCore>("MM-ACL without context, learned within one lifetime"),
     teacher_kind<SpaceCore>("instances ranked by the critic, easy or hard as the learner needs"),

@@ -71,7 +71,9 @@ TEST_CASE("each teacher of 0.1.0 opens over each kind of space, and goes on", "[
                            Context::losses, 2};
     const std::vector<float> weights = model_weights(shape);
     const Model model{shape, weights};
-    const Span<const NamedValue> settings = tools::drill_settings(name);
+    static constexpr NamedValue kAccelThen[] = {{"replay_probability", {0.8F}}};
+    const Span<const NamedValue> settings =
+        name == "accel" ? kAccelThen : tools::drill_settings(name);
     const host::HeapTeacher teacher({name, {settings.begin(), settings.end()}, &model, 20}, space,
                                     space.finite() ? space.task(0) : Task(), 1);
     CHECK(said(load_whole(read_only_storage(fixture(path)), *teacher)) == "ok");

@@ -13,6 +13,7 @@ inline constexpr Box<2> kBox{{-3.0F, 100.0F}, {5.0F, 101.0F}};
 struct Subject {
   const TeacherKind* kind;
   SpaceKind space;
+  bool own_model = true;  // Otherwise mmacl has the general one.
 };
 
 inline std::vector<Subject> all_subjects() {
@@ -20,6 +21,7 @@ inline std::vector<Subject> all_subjects() {
   for (const TeacherKind& kind : teacher_kinds()) {
     for (const SpaceKind space : {SpaceKind::discrete, SpaceKind::box, SpaceKind::instances}) {
       if (kind.traits->spaces.has(space)) subjects.push_back({&kind, space});
+      if (&kind == find_teacher("mmacl")) subjects.push_back({&kind, space, false});
     }
   }
   return subjects;
@@ -47,7 +49,7 @@ class Pupil {
     settings_.assign(usual.begin(), usual.end());
     settings_.insert(settings_.end(), more.begin(), more.end());
     request.settings = settings_;
-    if (name == "mmacl" || name == "mmacl-paper") make_model(rng);
+    if (subject.kind->takes_model && subject.own_model) make_model(rng);
     std::size_t bytes = 0;
     REQUIRE_OK(subject.kind->measure(request, bytes));
     memory_ = host::HeapMemory(bytes);
@@ -80,9 +82,10 @@ class Pupil {
   Teacher* teacher_ = nullptr;
 };
 
-#define FOR_EVERY_TEACHER                                       \
-  const Subject subject = GENERATE(from_range(all_subjects())); \
-  INFO(subject.kind->traits->name << " in space " << static_cast<int>(subject.space))
+#define FOR_EVERY_TEACHER                                                            \
+  const Subject subject = GENERATE(from_range(all_subjects()));                      \
+  INFO(subject.kind->traits->name << " in space " << static_cast<int>(subject.space) \
+                                  << (subject.own_model ? "" : ", general"))
 
 inline bool has_setting(const TeacherKind& kind, std::string_view name) {
   SettingEntries entries;

@@ -20,8 +20,8 @@ struct Habits {
   bool through_c = false;
   bool successes_last_longest = false;
   bool update_before_record = false;
-  bool in_step = false;  // All episodes end together, and their results are sorted by length.
-  bool return_alone = false;
+  bool in_step = false;      // All episodes end together, and their results are sorted by length.
+  float lone_return = 0.0F;  // If above 0, success is not reported, and is worth this much.
 };
 
 // Settings under which each teacher settles within a short run.
@@ -32,7 +32,8 @@ std::vector<NamedValue> settings_for(Subject subject) {
         {"stage_tasks", {0, 4, 8}}, {"stage_episodes", {0}}, {"promotion_success_rate", {0.8F}}};
   if (name == "adr")
     return {{"start", {-3.0F, 100.5F}}, {"step", {0.2F}}, {"queue_episodes", {40}}};
-  if (name == "spdl") return {{"value_threshold", {}}, {"step_kl", {0.2F}}};
+  if (name == "spdl")
+    return {{"value_threshold", {}}, {"step_kl", {0.2F}}, {"success_mark", {0.5F}}};
   if (has_setting(*subject.kind, "hold_updates")) return {{"hold_updates", {1}}};
   return {};
 }
@@ -158,6 +159,7 @@ Thirds favourites(Subject subject, const Habits& habits) {
                     : habits.in_step             ? 20
                                                  : 50;
   const int ticks_per_update = habits.environments == 1 ? 16 : 1;
+  const bool return_alone = habits.lone_return > 0.0F;
   Rng rng(7);
   struct Running {
     Lesson lesson;
@@ -177,11 +179,11 @@ Thirds favourites(Subject subject, const Habits& habits) {
       const bool success = rng.chance(kChances[third]);
       const int length = success == habits.successes_last_longest ? 4 : 1;
       const float earned = success ? 1.0F : 0.0F;
-      const float value = habits.return_alone ? 1e4F * earned - 3e4F
-                          : third == 1        ? earned + 40.0F * progress
-                                              : 0.0F;
+      const float value = return_alone ? habits.lone_return * (earned - 3.0F)
+                          : third == 1 ? earned + 40.0F * progress
+                                       : 0.0F;
       ending[(habits.in_step ? tick : tick + length - 1) % 4].push_back(
-          {lesson, {value, success && !habits.return_alone, 10}});
+          {lesson, {value, success && !return_alone, 10}});
     }
     std::vector<Running>& ended = ending[tick % 4];
     rng.shuffle(Span<Running>(ended));
@@ -240,7 +242,7 @@ TEST_CASE("a teacher favours the same tasks with any number of environments", "[
                              << words(many) << ", against " << words(alone));
     // A few of random's holds say nothing of a box, and it reads no result.
     if (subject.kind == find_teacher("random") && subject.space == SpaceKind::box) continue;
-    if (subject.kind == find_teacher("mmacl") && habits.in_step) continue;
+    if (subject.kind == find_teacher("mmacl") && subject.own_model && habits.in_step) continue;
     CHECK(favour_the_same(many, alone));
   }
 }
@@ -248,9 +250,13 @@ TEST_CASE("a teacher favours the same tasks with any number of environments", "[
 TEST_CASE("a teacher that reads success favours the same tasks with return alone", "[crowd]") {
   FOR_EVERY_TEACHER;
   if (!has_setting(*subject.kind, "success_from")) return;
-  const Thirds told = favourites(subject, {64});
+  // A model that was fitted to reported successes reads the return only if it is told to.
+  if (subject.kind->takes_model && subject.own_model) return;
+  // The general model knows that it has only returns, and may act on that, but not on their unit.
+  const float other_return = subject.own_model ? 0.0F : 1e-3F;
+  const Thirds told = favourites(subject, {64, false, false, false, false, other_return});
   const Thirds guessed =
-      favourites(subject, {64, false, false, false, false, /*return_alone=*/true});
+      favourites(subject, {64, false, false, false, false, /*lone_return=*/1e4F});
   INFO(words(guessed) << ", against " << words(told));
   CHECK(gap(guessed, told) < 0.15F);
 }

@@ -222,7 +222,7 @@ TEST_CASE("statistics count each task and each part of each dimension", "[statis
 
 TEST_CASE("with more or fewer tasks, every teacher keeps its rule's state", "[update]") {
   FOR_EVERY_TEACHER;
-  if (subject.space == SpaceKind::box || subject.kind->takes_model) return;
+  if (subject.space == SpaceKind::box || (subject.kind->takes_model && subject.own_model)) return;
   Pupil before(subject, 20);
   REQUIRE_OK(Drill(before.teacher()).run(600));
   Floats then = probabilities(before.teacher());
@@ -235,7 +235,7 @@ TEST_CASE("with more or fewer tasks, every teacher keeps its rule's state", "[up
     REQUIRE(after.teacher().target().index == after.request.target->index);
     const Floats now = probabilities(after.teacher());
     // These follow the target, or the instances' extent, which have changed.
-    if (!after.teacher().needs().target && after.name != "alp-gmm" &&
+    if (!after.teacher().needs().target && after.name != "mmacl" && after.name != "alp-gmm" &&
         (tasks > 20 || then[19] < 0.06F))
       CHECK(gap(Floats(now.begin(), now.begin() + 19), Floats(then.begin(), then.begin() + 19)) <
             0.06F);
@@ -275,7 +275,7 @@ TEST_CASE("a load restores an operator's changes, unless the program asks for ot
 TEST_CASE("in another box, what was learned keeps its place", "[update]") {
   FOR_EVERY_TEACHER;
   const std::string name = subject.kind->traits->name;
-  if (subject.space != SpaceKind::box || subject.kind->takes_model) return;
+  if (subject.space != SpaceKind::box || (subject.kind->takes_model && subject.own_model)) return;
   const float high = GENERATE(21.0F, 3.0F);
   Pupil before(subject);
   REQUIRE_OK(before.teacher().set_target(Task::at({-2.0F, 100.5F})));

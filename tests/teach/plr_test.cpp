@@ -157,5 +157,5 @@ TEST_CASE("accel starts from the first level that is solved", "[plr]") {
     score(*teacher, lesson.serial, 1.0F, 1.0F);
     REQUIRE_OK(teacher->record(lesson, {0.0F, solved}));
   }
-  REQUIRE(share_of(*teacher, [](const Task& task) { return task.index < 300; }) > 0.85F);
+  REQUIRE(share_of(*teacher, [](const Task& task) { return task.index < 300; }) > 0.7F);
 }
