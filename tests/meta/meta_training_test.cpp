@@ -1,7 +1,7 @@
 #include "rung/host/meta_training.hpp"
 
 #include "rung/teach/mmacl_paper.hpp"
-#include "support/ladder.hpp"
+#include "support/lure.hpp"
 #include "support/teaching.hpp"
 
 using namespace rung;
@@ -23,15 +23,15 @@ MetaConfig small_config(const std::string& teacher, int lifetimes,
 }
 
 host::MetaResult train(const MetaConfig& config, const host::MetaOptions& options = {},
-                       const Problem& problem = Ladder::problem()) {
-  return host::meta_train(Ladder::simulator(), problem, config, options);
+                       const Problem& problem = Lure::problem()) {
+  return host::meta_train(Lure::simulator(), problem, config, options);
 }
 
 double mean_episodes(const char* teacher, const host::Stored* stored = nullptr) {
   const Model model = stored != nullptr ? stored->model() : Model();
   double total = 0.0;
   for (int seed = 0; seed < 50; ++seed) {
-    host::Run run(Ladder::simulator(), Ladder::problem(),
+    host::Run run(Lure::simulator(), Lure::problem(),
                   {teacher, {}, stored != nullptr ? &model : nullptr}, seed);
     total += static_cast<double>(run.finish().episodes_to_solve);
   }
@@ -153,7 +153,7 @@ TEST_CASE("meta-training aims at the problem's target, and stays near learnabili
 }
 
 TEST_CASE("with no solved lifetime there is no model, and the run can go on", "[meta]") {
-  Problem hopeless = Ladder::problem();
+  Problem hopeless = Lure::problem();
   hopeless.budget.episodes = 8;
   host::Stored checkpoint;
   host::MetaOptions options;

@@ -7,9 +7,9 @@
 
 namespace rung::test {
 
-class Ladder final : public Student {
+class Lure final : public Student {
  public:
-  explicit Ladder(std::uint64_t seed) : rng_(seed) {}
+  explicit Lure(std::uint64_t seed) : rng_(seed) {}
 
   static Problem problem() {
     Problem made;
@@ -21,7 +21,7 @@ class Ladder final : public Student {
   }
   static host::Simulator simulator() {
     return [](const Problem& /*problem*/, std::uint64_t seed) {
-      return std::make_shared<Ladder>(seed);
+      return std::make_shared<Lure>(seed);
     };
   }
 
