@@ -4,12 +4,15 @@
 #include "rung/teach/adr.hpp"
 #include "rung/teach/alp_gmm.hpp"
 #include "rung/teach/bandit.hpp"
+#include "rung/teach/currot.hpp"
+#include "rung/teach/ladder.hpp"
 #include "rung/teach/learnability.hpp"
 #include "rung/teach/manual.hpp"
 #include "rung/teach/mmacl.hpp"
 #include "rung/teach/mmacl_online.hpp"
 #include "rung/teach/mmacl_paper.hpp"
 #include "rung/teach/plr.hpp"
+#include "rung/teach/procurl.hpp"
 #include "rung/teach/random.hpp"
 #include "rung/teach/round_robin.hpp"
 #include "rung/teach/space.hpp"
@@ -84,6 +87,10 @@ constexpr TeacherKind kKinds[] = {
     teacher_kind<PlrCore>("replays of the levels that surprised the critic"),
     teacher_kind<AccelCore>("those replays, and mutations of them"),
     teacher_kind<AdrCore>("bounds that widen from an easy task"),
+    teacher_kind<CurrotCore>("a cloud of tasks that moves to the aim while the learner succeeds"),
+    teacher_kind<ProcurlCore>("half-learned tasks near a half-learned part of the aim"),
+    teacher_kind<LadderCore>(
+        "a level for each environment, up after a success, down after a failure"),
 };
 
 }  // namespace

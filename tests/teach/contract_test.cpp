@@ -214,7 +214,8 @@ TEST_CASE("every setting changes the lessons, and is refused by name out of rang
                    setting.name + std::string(" is out of range"));
       // These matter only beside other settings, and have tests of their own.
       if (setting.kind == SettingKind::list || name.rfind("manual", 0) == 0 ||
-          name == "bandit window_scores" || name == "mmacl-paper trajectory_episodes") {
+          name == "bandit window_scores" || name == "ladder grid" || name == "ladder promote" ||
+          name == "ladder demote" || name == "mmacl-paper trajectory_episodes") {
         continue;
       }
       if (std::string_view(setting.name).substr(0, 8) == "success_") continue;

@@ -24,7 +24,7 @@ TEACHER_SOURCES := $(filter-out $(addsuffix .cpp,$(OTHER_TEACHERS)), \
   $(wildcard src/core/*.cpp src/math/*.cpp src/nn/*.cpp src/teach/*.cpp))
 ON_BOARD_SOURCES := $(TEACHER_SOURCES) $(wildcard src/rl/*.cpp) src/train/listener.cpp \
   src/train/evaluation.cpp $(addprefix src/envs/,benchmarks.cpp cart_pole.cpp pendulum.cpp)
-TEACHER_CORES := $(shell sed -n 's/^ *teacher_kind<\(.*\)Core>.*/\1/p' src/teach/registry.cpp)
+TEACHER_CORES := $(shell sed -n 's/.*teacher_kind<\(.*\)Core>.*/\1/p' src/teach/registry.cpp)
 GENERATED := $(addprefix $(BUILD)/generated/,mmacl_model.hpp paper_model.hpp pendulum_policy.hpp history.inc)
 
 $(BUILD)/generated/mmacl_model.hpp: tools/cli/models/fourroom-mmacl.rung | $(BUILD)/rung
