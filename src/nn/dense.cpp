@@ -23,11 +23,14 @@ void each_strip(int rows, Visit visit) {
 template <int Height>
 using Strip = Eigen::Array<float, Height, 1>;
 
+[[gnu::noinline]] void apply_elu(Span<float> y) {
+  as_array(y) = as_array(y).max(0.0F) + (as_array(y).min(0.0F).exp() - 1.0F);
+}
+
 // ReLU is not here, because it is cheapest inside the product.
-[[gnu::noinline]] void apply_smooth(Activation activation, Span<float> y) {
+void apply_smooth(Activation activation, Span<float> y) {
   if (activation == Activation::tanh) apply_tanh(y);
-  if (activation == Activation::elu)
-    as_array(y) = as_array(y).max(0.0F) + (as_array(y).min(0.0F).exp() - 1.0F);
+  if (activation == Activation::elu) apply_elu(y);
 }
 
 void dense_values(ConstMatrix weights, ConstMatrix x, const float* bias, Activation activation,

@@ -47,8 +47,7 @@ void Observations::set(int row, ObservationBatch batch) const {
   if (symbolic()) {
     std::memcpy(symbols_.slice(row * signal_.size, count).data(), batch.data, count);
   } else {
-    reals_.slice(row * signal_.size, count)
-        .copy_from({static_cast<const float*>(batch.data), count});
+    std::memcpy(reals_.slice(row * signal_.size, count).data(), batch.data, sizeof(float) * count);
   }
 }
 

@@ -64,15 +64,14 @@ Status PpoCore::observe(int environment, const Outcome& outcome, std::uint64_t l
   }
   if (outcome.terminated || outcome.truncated) forget_episode(environment);
 
-  if (recorded) close_rollout_if_complete();
+  if (recorded && rollout.full()) close_rollout_after_batch();
   return {};
 }
 
 // A full rollout waits for the end of the batch, so that no environment loses its step. A decision
 // that is still out when there is no more room joins the next rollout.
-void PpoCore::close_rollout_if_complete() {
+void PpoCore::close_rollout_after_batch() {
   const Rollout& rollout = parts_.rollout;
-  if (!rollout.full()) return;
   const Span<const std::uint8_t> pending = parts_.pending;
   const bool batch_ended = (decided_together_ || rollout.size() % size_.environments == 0) &&
                            std::find(pending.begin(), pending.end(), kRecorded) == pending.end();
@@ -86,7 +85,7 @@ Status PpoCore::abandon(int environment) {
   if (!update_due()) interrupt_trajectory(environment, false);
   parts_.pending[environment] = kIdle;
   forget_episode(environment);
-  if (!update_due()) close_rollout_if_complete();
+  if (!update_due() && parts_.rollout.full()) close_rollout_after_batch();
   return {};
 }
 

@@ -1,7 +1,5 @@
 #include "rung/rl/rollout.hpp"
 
-#include <algorithm>
-
 namespace rung {
 
 void Rollout::clear() {
@@ -44,11 +42,6 @@ void Rollout::close(int environment, float future, bool episode_ended) {
   rewards_[trajectory.last] += future;
   trajectory.last = kNoStep;
   if (episode_ended) trajectories_.end_episode(environment);
-}
-
-// Steps that are sure to fit, even if each ends an episode and starts a sequence.
-int Rollout::room() const {
-  return std::min(std::min(rewards_.size() - size_, trajectories_.room()), sequences_.room());
 }
 
 void Rollout::finish(float discount, float lambda) {

@@ -14,7 +14,7 @@
 //   rung::Mask<Action> action_mask() const;            // The options that may be taken now.
 //   Action applied_action() const;                     // What a safety layer made of the last one.
 //   static constexpr int kCriticOnlyInputs = 2;        // The policy does not see the first two.
-//   void fields(Archive&);                             // So that a resumed episode goes on.
+//   void fields(Archive&);                             // So that an episode outlasts a checkpoint.
 //   void draw(Canvas&) const;                          // For `rung play`.
 #pragma once
 

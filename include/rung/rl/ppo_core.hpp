@@ -25,9 +25,10 @@ class PpoCore {
 
   // A rollout is full, and learn() has work to do. Steps taken meanwhile are not learned from.
   bool update_due() const { return update_due_.load(std::memory_order_acquire); }
-  // Advances the update by at most `slices`: each is one micro-batch, one optimiser step, or one
-  // pass over the rollout's rewards. Does nothing if no update is due. A gradient that is not
-  // finite ends the update with a failure before it reaches the weights, and collection goes on.
+  // Advances the update by at most `slices`: each is one micro-batch, at most one optimiser step,
+  // or one pass over the rollout's rewards. Does nothing if no update is due. A gradient that is
+  // not finite ends the update with a failure before it reaches the weights, and collection goes
+  // on.
   Status learn(int slices = kWholeUpdate);
   static constexpr int kWholeUpdate = 0x7FFFFFFF;
 
@@ -141,7 +142,7 @@ class PpoCore {
   float probe_value(const Probe& probe, const void* observation) const;
   void interrupt_trajectory(int environment, bool episode_ended);
   void forget_episode(int environment);
-  void close_rollout_if_complete();
+  void close_rollout_after_batch();
   void quieten_constant_inputs();
   void learned_fields(Archive& archive);
   void in_flight_fields(Archive& archive);

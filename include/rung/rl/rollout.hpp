@@ -57,7 +57,11 @@ class Rollout {
   void fields(Archive& archive, bool must_have_room);
 
  private:
-  int room() const;
+  // Steps that are sure to fit, even if each ends an episode and starts a sequence.
+  int room() const {
+    const int steps = std::min(rewards_.size() - size_, trajectories_.room());
+    return sequences_.state_size > 0 ? std::min(steps, sequences_.room_for_states()) : steps;
+  }
 
   Signal action_;
   Decisions decisions_;

@@ -26,9 +26,7 @@ struct Sequences {
         states(arena.take<float>(state_size * (size.rollout_steps / length + size.environments + 1 +
                                                size.overhang()))) {}
 
-  int room() const {
-    return state_size > 0 ? states.size() / state_size - state_count : starts.size() - count;
-  }
+  int room_for_states() const { return states.size() / state_size - state_count; }
   void clear() {
     count = 0;
     state_count = 1;

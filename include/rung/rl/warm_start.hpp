@@ -24,7 +24,8 @@ struct WarmStart {
   Status check() const;
 };
 
-// A learner's weights, the policy's and then a separate critic's, which remember what they mean.
+// A learner's weights, the policy's and then a separate critic's, with all that set_weights() needs
+// to read them rightly.
 struct LearnerWeights : Span<const float> {
   WarmStart whole;
 };
