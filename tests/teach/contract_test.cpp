@@ -222,7 +222,6 @@ TEST_CASE("every setting changes the lessons, and is refused by name out of rang
       Numbers other = another_value(setting, value);
       if (name == "spdl release_kl") other = {0.0F};
       if (name == "alp-gmm fewest_components") other = {10.0F};
-      if (name == "space long_failure") other = {2.0F};
       if (name == "adr low_mark") other = {0.59F};
       Pupil usual(subject);
       Pupil changed(subject, 20, {{setting.name, other}});

@@ -34,69 +34,91 @@ TEST_CASE("space-paper follows a trace worked out by hand", "[space]") {
   REQUIRE(teacher.values_tie());
 }
 
-TEST_CASE("space moves from the easy end of the ranking to the hard one", "[space]") {
-  constexpr int kTasks = 40;
-  const int solved_below = GENERATE(4, 20, 36);
-  // Difficulty is scrambled over the indices, so that only the critic's ranking can find it.
-  const auto difficulty = [](int task) { return task * 7 % kTasks; };
-  Space<Discrete<kTasks>> teacher;
-  REQUIRE_OK(teacher.init({}));
-  REQUIRE(gap(probabilities(teacher), Floats(kTasks, 1.0F / kTasks)) < 1e-6F);
+namespace {
+
+constexpr int kTasks = 40;
+
+// It is scrambled over the indices, so that only the critic's ranking can find it.
+int difficulty(const Task& task) { return task.index * 7 % kTasks; }
+
+// Teaches a student that always solves the tasks below a difficulty, and never the others. It
+// reports no success. Returns and values are multiplied by `unit`, and `offset` is added.
+void teach_up_to(Teacher& teacher, int solved_below, float unit = 1.0F, float offset = 0.0F) {
   for (int episode = 1; episode <= 400; ++episode) {
     const Lesson lesson = teacher.next();
-    REQUIRE_OK(teacher.record(lesson, {0.0F, difficulty(lesson.task.index) < solved_below, 10}));
+    const float earned = difficulty(lesson.task) < solved_below ? unit : 0.0F;
+    REQUIRE_OK(teacher.record(lesson, {earned + offset, false, 10}));
     if (episode % 20 > 0) continue;
-    REQUIRE_OK(update_with_critic(
-        teacher, [&](const Task& task) { return -static_cast<float>(difficulty(task.index)); }));
+    REQUIRE_OK(update_with_critic(teacher, [&](const Task& task) {
+      return offset - unit * static_cast<float>(difficulty(task));
+    }));
   }
+}
+
+// The shares of tasks whose returns go round the given lists, each judged by its own record alone.
+Floats shares_for(const std::vector<Floats>& returns, const std::vector<int>& steps) {
+  SpaceConfig config;
+  config.neighbourhood = config.exploration = 0.0F;
+  Space<Discrete<3>> teacher;
+  REQUIRE_OK(teacher.init(config));
+  // The last task sets the range of returns.
+  for (int round = 0; round < 100; ++round) {
+    for (const float earned : {0.0F, 1.0F}) give(teacher, 2, {earned, false, 10});
+    for (int task = 0; task < 2; ++task)
+      give(teacher, task, {returns[task][round % returns[task].size()], false, steps[task]});
+  }
+  REQUIRE_OK(update_with_values(teacher, {1.0F, 2.0F, 3.0F}));
+  return probabilities(teacher);
+}
+
+}  // namespace
+
+TEST_CASE("space moves from the easy end of the ranking to the hard one", "[space]") {
+  const int solved_below = GENERATE(4, 20, 36);
+  SpaceConfig config;
+  config.seed = 1;
+  Space<Discrete<kTasks>> teacher;
+  REQUIRE_OK(teacher.init(config));
+  REQUIRE(gap(probabilities(teacher), Floats(kTasks, 1.0F / kTasks)) < 1e-6F);
+  teach_up_to(teacher, solved_below);
   // A quarter of the tasks are this near the frontier.
   REQUIRE(share_of(teacher, [&](const Task& task) {
-            return std::abs(difficulty(task.index) - solved_below) < 5;
-          }) > 0.4F);
+            return std::abs(difficulty(task) - solved_below) < 5;
+          }) > 0.5F);
   const Floats shown = probabilities(teacher);
-  REQUIRE(*std::min_element(shown.begin(), shown.end()) > 0.003F);
+  REQUIRE(*std::min_element(shown.begin(), shown.end()) > 0.99F * 0.12F / kTasks);
 }
 
-TEST_CASE("space keeps to the easier half only while it improves and failures are slow",
-          "[space]") {
-  const float growth = GENERATE(1.0F, 1.025F);
-  const int failure_steps = GENERATE(10, 100);
-  Space<Discrete<20>> teacher;
+TEST_CASE("space ignores the unit and the offset of values and returns", "[space]") {
+  const auto after = [](float unit, float offset) {
+    SpaceConfig config;
+    config.seed = 1;
+    Space<Discrete<kTasks>> teacher;
+    REQUIRE_OK(teacher.init(config));
+    teach_up_to(teacher, 20, unit, offset);
+    return probabilities(teacher);
+  };
+  const Floats plain = after(1.0F, 0.0F);
+  REQUIRE(gap(after(1.0F, 1000.0F), plain) < 1e-3F);
+  REQUIRE(gap(after(1e-4F, 0.0F), plain) < 1e-3F);
+  REQUIRE(gap(after(500.0F, -1e5F), plain) < 1e-3F);
+}
+
+TEST_CASE("space follows each factor of its rule", "[space]") {
+  const auto ratio = [](const std::vector<Floats>& returns, const std::vector<int>& steps) {
+    const Floats shares = shares_for(returns, steps);
+    return shares[0] / shares[1];
+  };
+  const Floats middling{0.4F, 0.6F};
+  REQUIRE(ratio({middling, middling}, {10, 100}) == Approx(10.0).epsilon(0.02));
+  REQUIRE(ratio({{0.2F, 0.8F}, middling}, {10, 10}) == Approx(3.0).epsilon(0.02));
+  // Means of 0.2 and 0.8: half as much by the root, and 16 times as much by the square.
+  REQUIRE(ratio({{0.1F, 0.3F}, {0.7F, 0.9F}}, {10, 10}) == Approx(8.0).epsilon(0.02));
+}
+
+TEST_CASE("space is uniform while all returns are the same", "[space]") {
+  Space<Discrete<kTasks>> teacher;
   REQUIRE_OK(teacher.init({}));
-  float value = 1.0F;
-  for (int update = 0; update < 40; ++update, value *= growth) {
-    for (int task = 0; task < 20; ++task)
-      give(teacher, task, {0.0F, task < 12, task < 12 ? 100 : failure_steps});
-    REQUIRE_OK(update_with_critic(
-        teacher, [&](const Task& task) { return value * static_cast<float>(20 - task.index); }));
-  }
-  const float easier_half = share_of(teacher, [](const Task& task) { return task.index < 10; });
-  REQUIRE((growth > 1.0F && failure_steps == 100 ? easier_half > 0.9F : easier_half < 0.25F));
-}
-
-TEST_CASE("space judges failures by the learner's whole rise, not by its last updates", "[space]") {
-  const bool began_slow = GENERATE(true, false);
-  Space<Discrete<20>> teacher;
-  REQUIRE_OK(teacher.init({}));
-  float value = 1.0F;
-  for (int update = 0; update < 60; ++update, value *= 1.025F) {
-    const int failure_steps = (update < 40) == began_slow ? 100 : 10;
-    for (int task = 0; task < 20; ++task)
-      give(teacher, task, {0.0F, task < 12, task < 12 ? 100 : failure_steps});
-    REQUIRE_OK(update_with_critic(
-        teacher, [&](const Task& task) { return value * static_cast<float>(20 - task.index); }));
-  }
-  REQUIRE(teacher.easy_first() == (began_slow ? 1.0F : 0.0F));
-}
-
-TEST_CASE("space shares out steps, not episodes", "[space]") {
-  SpaceConfig config;
-  config.neighbourhood = 0.0F;
-  Space<Discrete<2>> teacher;
-  REQUIRE_OK(teacher.init(config));
-  for (int episode = 0; episode < 2000; ++episode)
-    give(teacher, episode % 2, {0.0F, false, episode % 2 == 0 ? 9 : 99});
-  REQUIRE_OK(update_with_values(teacher, {1.0F, 1.0F}));
-  REQUIRE(probabilities(teacher)[0] == Approx(10.0 / 11.0).margin(0.002));
-  REQUIRE(teacher.values_tie());
+  teach_up_to(teacher, GENERATE(0, 100));
+  REQUIRE(gap(probabilities(teacher), Floats(kTasks, 1.0F / kTasks)) < 1e-6F);
 }
