@@ -168,6 +168,14 @@ TEST_CASE("heat maps show where a teacher went in every dimension", "[lab]") {
   REQUIRE(page.find("fill='#161c52' d='M0 16H50v1H0z'") != std::string::npos);
 }
 
+TEST_CASE("an even teacher looks even, though bands hold unequal numbers of tasks", "[lab]") {
+  const lab::TaskAxis axis = lab::task_axes(TaskSpace::discrete(30)).at(0);
+  lab::Values shares(axis.bands);
+  for (int task = 0; task < 30; ++task) shares[axis.band_of(task)] += 1.0 / 30.0;
+  for (int band = 0; band < axis.bands; ++band)
+    REQUIRE(std::abs(shares[band] - axis.even_share(band)) < 1e-12);
+}
+
 TEST_CASE("a run that collapses after it is solved hands over its best policy", "[lab]") {
   Problem problem = small_problem(TaskSpace::discrete(1));
   problem.budget.episodes = 5;

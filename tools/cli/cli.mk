@@ -7,6 +7,7 @@ $(BUILD)/generated/%.inc: tools/cli/models/%.rung
 
 $(call objects,tools/cli/main.cpp) tidy/tools/cli/main.cpp: $(MODEL_LISTS)
 
+# The general model has never met FourRoom. The last teacher has FourRoom's own.
 .PHONY: demo
 demo: $(BUILD)/rung
-	$< compare --env fourroom --teachers random,uniform,learnability,mmacl-paper,mmacl --seeds 16 --stop-when-solved
+	$< compare --env fourroom --teachers uniform,learnability,mmacl:model=general,mmacl --seeds 16 --stop-when-solved

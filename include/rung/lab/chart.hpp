@@ -1,6 +1,7 @@
 // Pictures as SVG: line charts with interval bands, and heat maps.
 #pragma once
 
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -20,7 +21,8 @@ struct Chart {
   double x_end = 1.0;
   bool shares = false;  // The values lie in [0, 1], and are shown as percentages.
   std::vector<Series> series{};
-  bool log_x = false;  // The x axis then starts at the power of ten below the first place.
+  double floor = -HUGE_VAL;  // Lower values are drawn here.
+  bool log_x = false;        // The x axis then starts at the power of ten below the first place.
 
   std::string svg() const;
 };

@@ -25,12 +25,15 @@ struct TaskAxis {
   double low = 0.0;                       // Of the first band.
   double high = 1.0;                      // Of the last one; by number, the count of tasks.
   std::vector<std::string> band_names{};  // If each band is one task.
+  std::optional<double> target{};         // Its place between `low` and `high`.
 
   int band_of(const Task& task) const;
+  // Of the axis. Bands of numbered tasks can differ by one task.
+  double even_share(int band) const;
 };
 
 // One axis for discrete tasks, and otherwise one for each dimension. Missing names are made up.
-std::vector<TaskAxis> task_axes(const TaskSpace& space,
+std::vector<TaskAxis> task_axes(const TaskSpace& space, const std::optional<Task>& target = {},
                                 const std::vector<std::string>& dimension_names = {},
                                 const std::vector<std::string>& task_names = {});
 

@@ -30,7 +30,14 @@ Timeline timeline_of(const Experiment& experiment, std::uint64_t seed) {
   for (int entrant = 0; entrant < static_cast<int>(experiment.entrants().size()); ++entrant) {
     if (!experiment.plan(entrant, seed).problem.space.finite()) space = environment.problem.space;
   }
-  timeline.axes = task_axes(space, environment.dimension_names, environment.task_names);
+  // Over instances, a target is measured as a test set of one.
+  const Problem& problem = setup.problem;
+  std::optional<Task> target;
+  if (problem.measures_target())
+    target = problem.space.finite() ? problem.space.task(problem.target->index) : *problem.target;
+  if (space.dims > 0 && problem.test_contexts.size() == space.dims)
+    target = Task::at(problem.test_contexts);
+  timeline.axes = task_axes(space, target, environment.dimension_names, environment.task_names);
   return timeline;
 }
 

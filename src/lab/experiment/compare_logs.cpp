@@ -55,6 +55,15 @@ LifetimeResult result_of(const LoggedLifetime& lifetime, const std::vector<Event
   return result;
 }
 
+std::optional<Task> shared_target(const host::Logs& logs) {
+  const std::optional<Task>& first = logs.lifetimes[0].target;
+  for (const LoggedLifetime& lifetime : logs.lifetimes) {
+    const std::optional<Task>& own = lifetime.target;
+    if (!own || !first || own->index != first->index || own->context != first->context) return {};
+  }
+  return logs.space.tasks > 0 ? logs.space.view().task(first->index) : *first;
+}
+
 // Steps, unless the logs lack them or the lifetimes had a budget of episodes.
 Timeline timeline_of(const host::Logs& logs, const std::vector<LifetimeResult>& results) {
   LifetimeResult longest;
@@ -71,7 +80,7 @@ Timeline timeline_of(const host::Logs& logs, const std::vector<LifetimeResult>& 
   const bool by_steps = all_have_steps && reached == 1;
   return {by_steps ? "steps" : "episodes",
           static_cast<double>(by_steps ? longest.steps : longest.episodes),
-          task_axes(logs.space.view(), logs.dimension_names, logs.task_names)};
+          task_axes(logs.space.view(), shared_target(logs), logs.dimension_names, logs.task_names)};
 }
 
 void trace(const LoggedLifetime& lifetime, const std::vector<Event>& events,

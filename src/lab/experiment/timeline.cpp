@@ -52,7 +52,12 @@ int TaskAxis::band_of(const Task& task) const {
   return static_cast<int>(std::clamp(band, 0.0, bands - 1.0));
 }
 
-std::vector<TaskAxis> task_axes(const TaskSpace& space,
+double TaskAxis::even_share(int band) const {
+  if (dim != kByNumber) return 1.0 / bands;
+  return (std::ceil(high * (band + 1) / bands) - std::ceil(high * band / bands)) / high;
+}
+
+std::vector<TaskAxis> task_axes(const TaskSpace& space, const std::optional<Task>& target,
                                 const std::vector<std::string>& dimension_names,
                                 const std::vector<std::string>& task_names) {
   if (space.dims == 0) {
@@ -60,6 +65,7 @@ std::vector<TaskAxis> task_axes(const TaskSpace& space,
                   static_cast<double>(space.tasks)};
     for (int task = 0; task < space.tasks && axis.bands == space.tasks; ++task)
       axis.band_names.push_back(name_or(task_names, task, "task " + std::to_string(task)));
+    if (target) axis.target = target->index + 0.5;
     return {axis};
   }
   std::vector<float> low(space.dims);
@@ -69,6 +75,7 @@ std::vector<TaskAxis> task_axes(const TaskSpace& space,
   for (int dim = 0; dim < space.dims; ++dim) {
     axes[dim] = {name_or(dimension_names, dim, "context_" + std::to_string(dim + 1)), dim,
                  TaskAxis::kMostBands, low[dim], high[dim]};
+    if (target) axes[dim].target = std::clamp(target->context[dim], low[dim], high[dim]);
   }
   return axes;
 }

@@ -49,6 +49,7 @@ struct Axis {
   bool logarithmic = false;
 
   double pixel(double value) const {
+    value = std::max(value, low);
     const double share = logarithmic  ? std::log(value / low) / std::log(high / low)
                          : high > low ? (value - low) / (high - low)
                                       : 0.5;
@@ -100,6 +101,7 @@ Axis value_axis(const Chart& chart, double bottom, double top) {
       axis.high = std::fmax(axis.high, estimate.high);
     }
   }
+  axis.low = std::max(axis.low, chart.floor);
   if (axis.high == axis.low) axis.high = 1.0;
   return axis;
 }
@@ -212,6 +214,11 @@ std::string HeatChart::svg() const {
   for (int band = 0; band < axis.bands && named; ++band) {
     out += label(x.from - 6.0, y.pixel(band + 0.5) + 4.0, "end",
                  shortened(axis.band_names[band], 11), " font-size='11'");
+  }
+  if (axis.target) {
+    const double level = y.pixel(*axis.target);
+    out += "<polygon fill='#d62728' points='" + point(x.to + 1.0, level) +
+           point(x.to + 9.0, level - 5.0) + point(x.to + 9.0, level + 5.0) + "'/>\n";
   }
   for (const double tick : named ? Values() : y.ticks())
     out += label(x.from - 6.0, y.pixel(tick) + 4.0, "end", y.tick_text(tick));

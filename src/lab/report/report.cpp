@@ -25,10 +25,15 @@ table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: 0.3em 0.8em; border-bottom: 1px solid #ddd; text-align: right; white-space: nowrap }
 th:first-child, td:first-child { text-align: left; white-space: normal; overflow-wrap: anywhere; min-width: 7em; position: sticky; left: 0; background: #fff }
 .charts, .maps { display: grid; gap: 0.5em 1em }
-.charts { grid-template-columns: repeat(auto-fill, minmax(min(100%, 400px), 1fr)) }
-.maps { grid-template-columns: repeat(auto-fill, minmax(min(100%, 255px), 1fr)) }
-div > svg { width: 100%; height: auto }
+.charts { grid-template-columns: repeat(auto-fill, minmax(min(100%, 335px), 1fr)) }
+.maps { grid-template-columns: repeat(auto-fit, minmax(min(100%, 255px), 1fr)) }
+div > svg { width: 100%; max-width: 480px; height: auto }
 p > svg { max-width: 100% }
+@media (max-width: 700px) {
+  table { font-size: 11px; line-height: 1.3 }
+  th, td { padding: 0.4em 0.3em; white-space: normal; vertical-align: top }
+  th:first-child, td:first-child { min-width: 6em }
+}
 </style>
 )";
 
@@ -40,6 +45,8 @@ std::string by_teacher(const Comparison& comparison, const std::string& curve,
   Chart chart{title, x_label(comparison), comparison.timeline.length, shares};
   for (const TeacherRuns& runs : comparison.teachers)
     chart.series.push_back({runs.label, runs.curve(curve)});
+  // It has no lower limit, and below 0 it only says that the critic is of no use yet.
+  if (curve == "explained variance") chart.floor = -1.0;
   return chart.svg();
 }
 
@@ -71,7 +78,8 @@ std::string charts(const Comparison& comparison, const std::set<std::string>& te
   return html;
 }
 
-// A map for each axis and teacher. `shade` reads one band at one time, beside all bands then.
+// A map for each axis and teacher. `shade` reads one band at one time, given its episodes
+// as a multiple of an even share.
 template <class Shade>
 std::string heat_maps(const Comparison& comparison, Shade shade) {
   std::string html;
@@ -84,8 +92,11 @@ std::string heat_maps(const Comparison& comparison, Shade shade) {
         Tally all;
         for (const Tally& band : bands) all += band;
         Values& shades = chart.shades.emplace_back();
-        for (const Tally& band : bands)
-          shades.push_back(band.episodes > 0.0 ? shade(band, all) : NAN);
+        for (int band = 0; band < axes[axis].bands; ++band) {
+          const Tally& tally = bands[band];
+          const double multiple = tally.episodes / all.episodes / axes[axis].even_share(band);
+          shades.push_back(tally.episodes > 0.0 ? shade(tally, multiple) : NAN);
+        }
       }
       html += chart.svg();
     }
@@ -95,13 +106,16 @@ std::string heat_maps(const Comparison& comparison, Shade shade) {
 }
 
 std::string practice(const Comparison& comparison) {
+  // As multiples of an even share. All axes have equally many bands.
+  constexpr double kLightest = 0.25;
+  const double bands = comparison.timeline.axes[0].bands;
+  const double darkest = std::min(bands, 6.0);
   return "<h2>Where each teacher went</h2>\n<p>Each column shows how the episodes of that time "
-         "were "
-         "shared out, over all lifetimes. White means none. The scale is a square root, so that "
-         "small shares show: its middle is 25%.</p>\n<p>" +
-         shade_key("0%", "100%") + "</p>\n" +
-         heat_maps(comparison, [](const Tally& band, const Tally& all) {
-           return std::sqrt(band.episodes / all.episodes);
+         "were shared out, over all lifetimes, against an even share. White means none, and a red "
+         "mark is the target.</p>\n<p>" +
+         shade_key("a quarter", host::fixed(darkest, 0) + " times") + "</p>\n" +
+         heat_maps(comparison, [&](const Tally& /*band*/, double multiple) {
+           return std::log(multiple / kLightest) / std::log(darkest / kLightest);
          });
 }
 
@@ -132,7 +146,7 @@ std::string outcomes(const Comparison& comparison, bool by_success) {
          (by_success ? shade_key("0%", "100%")
                      : shade_key(host::fixed(range.first, decimals),
                                  host::fixed(range.second, decimals))) +
-         "</p>\n" + heat_maps(comparison, [&](const Tally& band, const Tally& /*all*/) {
+         "</p>\n" + heat_maps(comparison, [&](const Tally& band, double /*multiple*/) {
            const double mean = (by_success ? band.successes : band.total_return) / band.episodes;
            return (mean - range.first) / (range.second - range.first);
          });
@@ -161,7 +175,7 @@ std::string report_page(const Comparison& comparison) {
   html += section("Learning curves, with 95% intervals",
                   (telling.count("solved") > 0 ? solved_chart(comparison) : "") +
                       charts(comparison, telling, {"score", "training "}));
-  if (!comparison.timeline.axes.empty())
+  if (!comparison.timeline.axes.empty() && comparison.timeline.axes[0].bands > 1)
     html += practice(comparison) + outcomes(comparison, telling.count("training success") > 0);
   html += section("Each task, tried apart from the training",
                   charts(comparison, telling, {"return on ", "success on "}));
