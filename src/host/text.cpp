@@ -43,7 +43,9 @@ std::optional<Real> parse_real(std::string_view text) {
   std::istringstream stream{std::string(text)};
   stream.imbue(std::locale::classic());
   Real value{};
-  return stream >> value && stream.eof() ? std::optional(value) : std::nullopt;
+  // libc++ reads a number below the normal range, and then reports a failure.
+  const bool read = stream >> value || std::fpclassify(value) == FP_SUBNORMAL;
+  return read && stream.eof() ? std::optional(value) : std::nullopt;
 }
 
 std::string streamed(double value, std::ios::fmtflags format, int decimals) {

@@ -31,15 +31,17 @@ JsonMembers contents(const host::Stored& stored) {
     members.insert(members.end(), more.begin(), more.end());
   };
   if (stored.model_shape) {
-    const std::optional<FlatShape> shape = stored.model_shape->flat();
-    add({{"lifetimes", to_string(stored.lifetimes)},
-         {"space", choice("discrete|box|instances", shape->space.kind)},
-         {"tasks", to_string(shape->space.tasks)},
-         {"dimensions", to_string(shape->space.dims)},
-         {"lstm_units", to_string(shape->units)},
-         {"period", to_string(shape->period)}});
-    if (shape->method == Method::mmacl_paper)
-      add({{"context", choice("none|losses|trajectories", shape->context)}});
+    const FlatShape shape = stored.model_shape->flat();
+    const char* const kinds = Settings::of(shape).entries[0].first.choices;
+    add({{"model", choice(kinds, shape.method)},
+         {"lifetimes", to_string(stored.lifetimes)},
+         {"space", choice("discrete|box|instances", shape.space.kind)},
+         {"tasks", to_string(shape.space.tasks)},
+         {"dimensions", to_string(shape.space.dims)},
+         {"lstm_units", to_string(shape.units)},
+         {"period", to_string(shape.period)}});
+    if (Settings::of(*stored.model_shape).has(kContextSetting.name))
+      add({{"context", choice(kContextSetting.choices, shape.context)}});
   } else {
     add({{"episodes", to_string(stored.episodes)}, {"steps", to_string(stored.steps)}});
   }
