@@ -1,4 +1,4 @@
-"""Checks the order of includes between folders, and that the manual's code is compiled code."""
+"""Checks the order of includes, and that the manual's code is compiled and its reference whole."""
 
 import re
 import sys
@@ -49,7 +49,22 @@ def manual_faults() -> Iterator[str]:
                 yield f"{page}: the link to {link} is broken"
 
 
+def reference_faults() -> Iterator[str]:
+    """Each type and status code is in the reference, or its header is among the inner parts."""
+    text = Path("docs/reference.md").read_text()
+    names = set(re.findall(r"\w+", " ".join(re.findall(r"`[^`]+`", text))))
+    inner = set(re.findall(r"`(\w+)`", text.split("## Inner parts")[1]))
+    for path in Path("include/rung").glob("*/*.hpp"):
+        code = re.sub(r"(?ms)^namespace [\w:]*detail \{.*?^\}  // namespace", "", path.read_text())
+        declared = re.findall(r"(?m)^(?:class|struct|enum class|using) (\w+) ", code)
+        for codes in re.findall(r"enum class Code .*?\{(.*?)\}", code, re.DOTALL):
+            declared += re.findall(r"(?m)^  (\w+),", codes)
+        for name in [] if path.stem in inner else declared:
+            if name not in names and not name.endswith(("Core", "Buffers")):
+                yield f"{path}: docs/reference.md lacks {name}"
+
+
 if __name__ == "__main__":
-    faults = [*include_faults(), *manual_faults()]
+    faults = [*include_faults(), *manual_faults(), *reference_faults()]
     print("\n".join(faults) or "The includes and the manual are in order.")
     sys.exit(1 if faults else 0)
