@@ -73,10 +73,11 @@ Outcome run_traced(const Plan& plan, const Timeline& timeline) {
     tracer.move_to(point);
     // In a family, a lifetime may be longer than the timeline.
     const bool last = point + 1 == kTimePoints;
+    const bool was_finished = lifetime.finished();
     while (!lifetime.finished() && (last || spent() < timeline.length * (point + 1) / kTimePoints))
       run->step();
     note_scores(lifetime, plan, timeline, tracer);
-    note_statistics(run->student().statistics(), tracer);
+    if (!was_finished) note_statistics(run->student().statistics(), tracer);
   }
   return {run->finish(), tracer.curves(), tracer.maps()};
 }

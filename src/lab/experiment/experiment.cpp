@@ -128,7 +128,10 @@ std::vector<float> Experiment::instances(const std::string& name, bool test) con
     throw UsageError(host::quote(name) + " is neither a file nor one of the sets " +
                      host::join(known, ", "));
   }
-  return host::read_instances(name, environment_.problem.space, environment_.dimension_names);
+  const TaskSpace& space = environment_.problem.space;
+  std::vector<std::string> columns(space.dims);
+  for (int dim = 0; dim < space.dims; ++dim) columns[dim] = environment_.dimension_name(dim);
+  return host::read_instances(name, space, columns);
 }
 
 void Experiment::check_spaces(const Entrant& entrant) const {
