@@ -30,6 +30,13 @@ def include_faults() -> Iterator[str]:
             yield f"{path}: only host code may {heavy[0]}"
 
 
+def name_faults() -> Iterator[str]:
+    """Some board toolchains put all objects in one folder."""
+    names = [path.name for path in Path("src").glob("*/*.cpp") if path.parent.name != "host"]
+    for name in sorted({name for name in names if names.count(name) > 1}):
+        yield f"src: two of the library's files are named {name}"
+
+
 def lines_of(text: str) -> str:
     return "\n".join(line.strip() for line in text.splitlines() if line.strip())
 
@@ -65,6 +72,6 @@ def reference_faults() -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    faults = [*include_faults(), *manual_faults(), *reference_faults()]
+    faults = [*include_faults(), *name_faults(), *manual_faults(), *reference_faults()]
     print("\n".join(faults) or "The includes and the manual are in order.")
     sys.exit(1 if faults else 0)
