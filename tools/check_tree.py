@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # A folder includes only itself and those before it.
-FOLDERS = ["core", "math", "nn", "store", "rl", "teach", "train", "meta", "envs", "c", "host", "lab"]
+FOLDERS = "core math nn store rl teach train meta envs c host lab".split()
 APART = {("teach", "rl"), ("host", "c"), ("host", "envs"), ("lab", "c"), ("lab", "envs")}
 ON_HOST = {"host", "lab"}
 HEAVY = re.compile(r"#include <(iostream|fstream|sstream|vector|string|memory|thread|mutex)>")
