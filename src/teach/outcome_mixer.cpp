@@ -122,10 +122,8 @@ std::array<float, 2> OutcomeMixer::side(int cell, int dim) const {
   const TaskSpace scaled = scaled_space();
   const int wanted = TaskGroups(scaled, teacher_->has_target() ? &goal : nullptr).rule();
   const int tuned = exploration_ > 0.0F ? wanted : layout_.rule_to_follow(weights_, wanted);
-  const int rule = tuned >= 0 ? tuned : wanted;
-  memory_.rule.copy_from(layout_.rule(rule).in(weights_).flat());
-  add_noise(memory_.rule, exploration_, seed_);
-  target_is_a_group_ = teacher_->has_target() && rule == wanted;
+  rule_ = tuned >= 0 ? tuned : wanted;
+  target_is_a_group_ = teacher_->has_target() && rule_ == wanted;
   const TaskGroups cells(scaled, target_is_a_group_ ? &goal : nullptr);
   memory_.sizes.fill(0.0F);
   for (int task = 0; task < teacher_->space().tasks; ++task) {
@@ -160,7 +158,10 @@ void OutcomeMixer::tick() {
 
 void OutcomeMixer::mix() {
   const Span<float> chances = memory_.chances;
-  layout_.mix(memory_.rule, memory_.rates, memory_.predictions, memory_.sizes, chances);
+  const Span<float> rule = memory_.scratch.first(layout_.rules.rows);
+  rule.copy_from(layout_.rule(rule_).in(weights_).flat());
+  add_noise(rule, exploration_, seed_);
+  layout_.mix(rule, memory_.rates, memory_.predictions, memory_.sizes, chances);
   task_weights_->set_all([&](int task) {
     const int group = memory_.group[task];
     return chances[group] / std::max(memory_.sizes[group], 1.0F);

@@ -17,15 +17,15 @@ class Candidates {
   static constexpr int kCapacity = 32;
 
   constexpr Candidates() = default;
-  constexpr Candidates(Arena& arena, int dims)
-      : map_(arena, dims),
-        recent_(arena, dims),
-        points_(arena.take<float>(kCapacity * dims)),
+  constexpr Candidates(Arena& arena, const SpaceShape& shape)
+      : map_(arena, shape.dims),
+        recent_(arena, shape.dims),
+        points_(arena.take<float>(kCapacity * shape.dims)),
         scores_(arena.take<float>(kCapacity)),
         weights_(arena.take<float>(kCapacity)),
-        instances_(arena.take<int>(kCapacity)),
-        aim_(arena.take<Interval>(dims)),
-        limits_(arena.take<Interval>(dims)) {}
+        instances_(arena.take<int>(shape.finite() ? kCapacity : 0)),
+        aim_(arena.take<Interval>(shape.dims)),
+        limits_(arena.take<Interval>(shape.dims)) {}
 
   // The teacher and the survey's numbers must outlive this.
   void start(const Teacher& teacher, const DifficultyMap::Survey& survey) {

@@ -36,8 +36,7 @@ class GeneralMixer final : public Mixer {
     constexpr Buffers(Arena& arena, const SpaceShape& shape)
         : records(arena.take<TrackRecord>(scores_each_task(shape) ? shape.tasks : 0)),
           candidates(arena.take<Candidates>(scores_each_task(shape) ? 0 : 1)),
-          parts_of_candidates(scores_each_task(shape) ? Candidates()
-                                                      : Candidates(arena, shape.dims)) {}
+          parts_of_candidates(scores_each_task(shape) ? Candidates() : Candidates(arena, shape)) {}
   };
 
   // The teacher, its tree and the model's weights must outlive it.

@@ -16,7 +16,8 @@ class OutcomeMixer final : public Mixer {
   };
 
   struct Buffers {
-    Span<float> state, scratch, rule;
+    Span<float> state;
+    Span<float> scratch;  // For the model, and then for a copy of the rule.
     Span<float> outcomes, rates, predictions;
     Span<float> chances;       // Of each group.
     Span<float> sizes;         // Each group's allowed tasks; in a box, 1 if any is.
@@ -27,8 +28,7 @@ class OutcomeMixer final : public Mixer {
         : Buffers(arena, OutcomeModel({shape, units})) {}
     constexpr Buffers(Arena& arena, const OutcomeModel& layout)
         : state(arena.take<float>(layout.memory.state_size())),
-          scratch(arena.take<float>(layout.scratch_floats(1))),
-          rule(arena.take<float>(layout.rules.rows)),
+          scratch(arena.take<float>(std::max(layout.scratch_floats(1), layout.rules.rows))),
           outcomes(arena.take<float>(2 * layout.groups)),
           rates(arena.take<float>(layout.groups)),
           predictions(arena.take<float>(layout.groups)),
@@ -73,6 +73,7 @@ class OutcomeMixer final : public Mixer {
   std::uint64_t seed_ = 0;
   std::uint32_t model_checksum_ = 0;
   float exploration_ = 0.0F;
+  int rule_ = 0;
   int episodes_in_tick_ = 0;
   bool reads_returns_ = false;
   bool target_is_a_group_ = false;

@@ -9,7 +9,8 @@ namespace rung {
 
 class RecentEpisodes {
  public:
-  static constexpr int kCapacity = 192;
+  // As many as let a teacher over four dimensions fit in 8 KB.
+  static constexpr int kCapacity = 176;
 
   constexpr RecentEpisodes() = default;
   constexpr RecentEpisodes(Arena& arena, int dims)
