@@ -34,6 +34,7 @@ const std::vector<Family>& training_families() {
       {"throw", "one throw at a mark, paid by the miss, on many environments", draw_throw},
       {"catch", "a paddle must catch balls from everywhere", draw_catch},
       {"balancer", "a two-wheeled robot must stay up while it is shoved", draw_balancer},
+      {"waiter", "that robot must roll to a table, and stay there for a long time", draw_waiter},
       {"lander", "a soft landing on a pad, with a shaped reward", draw_lander},
       {"hurdles", "a runner is paid for distance until it trips", draw_hurdles},
       {"hill", "a weak car must rock its way out of a valley", draw_hill},

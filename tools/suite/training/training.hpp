@@ -17,6 +17,7 @@ Blueprint draw_throw(Rng& rng);
 Blueprint draw_catch(Rng& rng);
 
 Blueprint draw_balancer(Rng& rng);
+Blueprint draw_waiter(Rng& rng);
 Blueprint draw_lander(Rng& rng);
 Blueprint draw_hurdles(Rng& rng);
 Blueprint draw_hill(Rng& rng);

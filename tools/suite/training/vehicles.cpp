@@ -36,6 +36,27 @@ struct Balancer {
   Observation observe() const { return {x, 0.5F * speed, 3.0F * lean, 0.7F * rate}; }
 };
 
+// The balancer's task, and how far away the table is. A fall takes a few steps, and a success
+// hundreds.
+struct Waiter {
+  static constexpr int kSteps = 250;
+  using Observation = Balancer::Observation;
+  using Action = Balancer::Action;
+  Balancer robot;
+
+  Observation reset(const Task& task, Rng& rng) {
+    robot.reset(task, rng);
+    robot.x = either_sign(rng) * task.context[3];
+    return robot.observe();
+  }
+  Step<Observation> step(const Action& action, Rng& rng) {
+    const bool fell = robot.step(action, rng).terminated;
+    const bool over = robot.steps >= kSteps && !fell;
+    const float gap = std::abs(robot.x);
+    return {robot.observe(), std::exp(-gap) / kSteps, fell, over, over && gap < 0.4F};
+  }
+};
+
 // The task is the height, the offset, the pad's half-width and the fastest safe touchdown.
 struct Lander {
   using Observation = Reals<4>;
@@ -238,6 +259,20 @@ Blueprint draw_balancer(Rng& rng) {
                      {0.0F, 0.4F, 0.0F, rng.uniform(0.15F, 0.35F)}};
   draw_learner(plan, 0.9F, 150000, rng);
   plan.decoys = {0.3F, 40, 0.1F, 1.0F};
+  return plan;
+}
+
+Blueprint draw_waiter(Rng& rng) {
+  Blueprint plan = blueprint(Waiter{{rng.uniform(9.0F, 12.0F)}});
+  plan.dimensions = {{0.0F, 0.75F, 0.0F, rng.uniform(0.6F, 0.72F)},
+                     {0.0F, 0.6F, 0.0F, rng.uniform(0.2F, 0.6F)},
+                     {0.0F, 0.3F, 0.0F, rng.uniform(0.1F, 0.25F)},
+                     {0.0F, 1.0F, 0.0F, rng.uniform(0.6F, 1.0F)}};
+  draw_learner(plan, 0.6F, 250000, rng);
+  plan.problem.learner.discount = 0.98F;
+  plan.problem.measure.every_updates *= 2;
+  plan.problem.measure.trial.sample_actions = false;
+  plan.decoys = {0.3F, 100, 0.0F, 0.8F};
   return plan;
 }
 
