@@ -41,7 +41,9 @@ void Standards::describe(const Evidence& evidence, float forecast, Features& fea
   features[Feature::log_chance] = std::log(chance + 0.02F);
   features[Feature::log_failure] = std::log(1.02F - chance);
   features[Feature::chance] = 2.0F * chance;
-  features[Feature::length] = trust * std::log((evidence.steps + 1.0F) / (usual_steps + 1.0F));
+  // Lengths may differ by far more than they did in training, and must not drown all else.
+  const float length = std::log((evidence.steps + 1.0F) / (usual_steps + 1.0F));
+  features[Feature::length] = trust * std::clamp(length, -2.0F, 2.0F);
   features[Feature::practice] = std::log(1.0F + evidence.practice);
   features[Feature::spread] = std::log(std::sqrt(std::max(variance, 0.0F)) + 0.03F);
   features[Feature::scaled_return] =

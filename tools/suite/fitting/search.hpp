@@ -15,13 +15,13 @@
 namespace rung::suite {
 
 struct SearchConfig {
-  int generations = 560;
-  int pairs = 108;
-  float rate = 2.5F;
+  int generations = 260;
+  int pairs = 114;
+  float rate = 3.5F;
   float noise = 0.6F;
   float cue_noise = 0.45F;
   float shrinkage = 0.001F;
-  int first_generation = 1000;  // The earlier ones made the starting weights.
+  int first_generation = 2000;  // The earlier ones made the starting weights.
 
   template <class Visit>
   void settings(Visit&& visit) {
