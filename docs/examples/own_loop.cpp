@@ -20,7 +20,7 @@ void update_my_learner() {}
 }  // namespace
 
 int main() {
-  static rung::Learnability<rung::Discrete<4>> teacher;  // Or Uniform, Bandit, MmAcl...
+  static rung::MmAcl<rung::Discrete<4>> teacher;  // Or Uniform, Learnability, Bandit...
   check(teacher.init({}));
   for (int update = 0; update < 500; ++update) {
     for (int episode = 0; episode < 4; ++episode) {
@@ -30,7 +30,8 @@ int main() {
     update_my_learner();
     check(teacher.update({}));
   }
-  std::printf("The hardest task succeeds %.0f%% of the time.\n",
-              100.0 * teacher.success_rates()[3]);
-  return teacher.success_rates()[3] > 0.8F ? 0 : 1;
+  int solved = 0;
+  for (int episode = 0; episode < 100; ++episode) solved += run_my_episode(3).success ? 1 : 0;
+  std::printf("The hardest task succeeds %d%% of the time.\n", solved);
+  return solved > 80 ? 0 : 1;
 }

@@ -18,8 +18,7 @@ class Lesson(ctypes.Structure):
         ("task", Task),
         ("serial", c_uint64),
         ("probability", c_float),
-        ("slot", c_int32),
-        ("note", c_float),
+        ("origin", c_int32),
     ]
 
 
