@@ -19,7 +19,7 @@ Lesson MmAclOnlineCore::choose() {
 }
 
 Lesson MmAclOnlineCore::draw(Rng& rng) const {
-  return in_trial() ? Teacher::draw(rng) : HoldingTeacher::draw(rng);
+  return in_trial() ? lesson_at(rng.uniform(), rng) : HoldingTeacher::draw(rng);
 }
 
 Lesson MmAclOnlineCore::issue() {

@@ -242,7 +242,6 @@ TEST_CASE("a teacher favours the same tasks with any number of environments", "[
                              << words(many) << ", against " << words(alone));
     // A few of random's holds say nothing of a box, and it reads no result.
     if (subject.kind == find_teacher("random") && subject.space == SpaceKind::box) continue;
-    if (subject.kind == find_teacher("mmacl") && subject.own_model && habits.in_step) continue;
     CHECK(favour_the_same(many, alone));
   }
 }

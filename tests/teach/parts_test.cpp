@@ -36,7 +36,7 @@ TEST_CASE("a sum tree reaches tasks that lie between two points of a float", "[p
   Rng rng(1);
   std::set<int> found;
   for (int draw = 0; draw < 100; ++draw) found.insert(tree.find(0.0F, rng));
-  REQUIRE(found.count(1) + found.count(2) == 0);
+  REQUIRE(found == std::set{0, 3});
   REQUIRE(tree.find(1.0F, rng) == 1023);
   REQUIRE(tree.total() == 1020.0F);
 }
