@@ -114,7 +114,7 @@ bool compare_units(const Goal& goal) {
 
 }  // namespace
 
-int main() {
+int main() try {
   std::puts("| Environment | Critic | x 0.001 | x 1 | x 10,000 | Spread | Reached the goal |");
   std::puts("|---|---|---|---|---|---|---|");
   const bool pole = compare_units<rung::CartPole>({"CartPole", rung::Task::at({0.5F}), 180.0F});
@@ -122,4 +122,7 @@ int main() {
       compare_units<rung::PointMass>({"PointMass", rung::Task::at({0.0F, 8.0F, 2.0F}), 30.0F});
   const bool dock = compare_units<Dock>({"Dock", 1, 0.8F});
   return pole && mass && dock ? 0 : 1;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 2;
 }
