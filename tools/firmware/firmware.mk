@@ -54,6 +54,8 @@ $(FIRMWARE)/$(1)/images/cost-%.o: tools/firmware/images/cost.cpp | $(GENERATED)
 	$$(COMPILE) -DRUNG_TEACHER=$$*Core
 $(FIRMWARE)/$(1)/images/update-%.o: tools/firmware/images/update.cpp
 	$$(COMPILE) -DRUNG_RELEASE=$$*
+$(FIRMWARE)/$(1)/images/general-%.o: tools/firmware/images/general.cpp
+	$$(COMPILE) -DRUNG_DIMS=$$*
 $(FIRMWARE)/$(1)/images/%.o: tools/firmware/images/%.cpp | $(GENERATED)
 	$$(COMPILE)
 $(FIRMWARE)/$(1)/librung.a: $(patsubst %.cpp,$(FIRMWARE)/$(1)/obj/%.o,$(4))
@@ -62,7 +64,7 @@ $(FIRMWARE)/$(1)/%.elf: $(FIRMWARE)/$(1)/images/%.o $(patsubst %.cpp,$(FIRMWARE)
 	$$(call say,link) $$(ARM_CXX) $(CPU_$(2)) $(ARM_LINK_FLAGS) -T tools/firmware/boards/$(2).ld $$^ -o $$@
 $(FIRMWARE)/$(1)/%.txt: $(FIRMWARE)/$(1)/%.elf
 	$$(call say,run) tools/firmware/run $(2) $$< >$$@ || { cat $$@; false; }
-.PRECIOUS: $(addprefix $(FIRMWARE)/$(1)/,obj/%.o images/%.o images/cost-%.o images/update-%.o %.elf)
+.PRECIOUS: $(addprefix $(FIRMWARE)/$(1)/,obj/%.o images/%.o images/cost-%.o images/update-%.o images/general-%.o %.elf)
 endef
 
 $(eval $(call firmware_build,microbit,microbit,-O2 -DNDEBUG,$(TEACHER_SOURCES)))
@@ -75,7 +77,7 @@ $(eval $(call firmware_build,netduinoplus2-O0,netduinoplus2,-O0,$(LIBRARY_SOURCE
 
 COSTS := $(addprefix netduinoplus2/cost-,$(TEACHER_CORES))
 IMAGES := $(addsuffix /teacher,microbit netduinoplus2 mps2-an500 mps3-an547) \
-  $(addprefix netduinoplus2/,hello learn interrupt save exported kernel c_api) $(addprefix mps3-an547/,learn kernel) \
+  $(addprefix netduinoplus2/,hello general-0 general-4 learn interrupt save exported kernel c_api) $(addprefix mps3-an547/,learn kernel) \
   mps2-an500-Os/workload
 OTHER_LEVELS := $(addprefix netduinoplus2-Os/,teacher learn kernel c_api) \
   $(addprefix netduinoplus2-O0/,teacher learn interrupt c_api)
@@ -94,7 +96,7 @@ firmware-test: $(call images,txt,$(IMAGES) $(OTHER_LEVELS) $(COSTS)) firmware-re
 	@cd $(FIRMWARE) && for image in $(IMAGES) $(OTHER_LEVELS); do echo "$$image:" $$(cat $$image.txt); done
 	@tools/firmware/check $(FIRMWARE)
 
-firmware-table: $(call images,txt,$(COSTS) netduinoplus2/teacher netduinoplus2/learn mps2-an500-Os/workload)
+firmware-table: $(call images,txt,$(COSTS) $(addprefix netduinoplus2/,general-0 general-4 teacher learn save) mps2-an500-Os/workload)
 	@tools/firmware/table $^
 
 -include $(shell find $(FIRMWARE) -name '*.d' 2>/dev/null)

@@ -12,10 +12,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (size < 2) return 0;
   const TeacherTraits& traits = *teacher_kinds()[data[0] % teacher_kinds().size()].traits;
   const std::string name = traits.name;
-  if (name == "mmacl" || name == "mmacl-paper") return 0;
+  if (name == "mmacl-paper") return 0;
 
   Problem problem = cart_pole_problem();
-  if (traits.spaces.instances) problem.space = TaskSpace::instances(CartPole::kThreeLengths, 1);
+  if (traits.spaces.instances && !(traits.spaces.box && (data[1] & 16U) != 0))
+    problem.space = TaskSpace::instances(CartPole::kThreeLengths, 1);
   problem.shape.hidden = {2};
   problem.shape.lstm_units = data[1] % 2;
   problem.shape.sequence_steps = 3;

@@ -2,7 +2,6 @@
 // spaces gets 4 tasks, and any other a box of 3 dimensions.
 #include "board.hpp"
 #include "drill.hpp"
-#include "mmacl_model.hpp"
 #include "paper_model.hpp"
 #include "rung/rung.hpp"
 
@@ -22,7 +21,6 @@ template <class Config>
 [[gnu::noinline]] rung::Status start() {
   Config config;
   config.target = rung::Task();
-  if constexpr (std::is_same_v<Config, rung::MmAclConfig>) config.model = &kMmAclModel;
   if constexpr (std::is_same_v<Config, rung::MmAclPaperConfig>) config.model = &kPaperModel;
   if constexpr (std::is_same_v<Config, rung::ManualConfig>) config.stage_tasks = {0};
   if constexpr (std::is_same_v<Config, rung::SpdlConfig>) config.value_threshold = {0.2F};

@@ -6,7 +6,6 @@
 #include "board.hpp"
 #include "cart_pole_setup.hpp"
 #include "drill.hpp"
-#include "mmacl_model.hpp"
 #include "paper_model.hpp"
 #include "rung/store/checkpoint.hpp"
 #include "rung/teach/uniform.hpp"
@@ -57,15 +56,16 @@ Status relay_teacher(const rung::TeacherKind& kind, std::uint64_t& lessons) {
   request.space = kind.traits->spaces.discrete ? rung::TaskSpace::discrete(4) : kSquare.space();
   request.target = rung::Task();
   request.settings = rung::tools::drill_settings(name);
-  request.model = std::string_view(name) == "mmacl" ? &kMmAclModel : &kPaperModel;
+  if (std::string_view(name) == "mmacl-paper") request.model = &kPaperModel;
   rung::Teacher* teacher = nullptr;
   RUNG_TRY(kind.create(request, {memory, sizeof memory}, teacher));
   rung::tools::Drill drill(*teacher);
   const auto work = [&] {
     RUNG_TRY(drill.run(254));  // This leaves ALP-GMM in the middle of a fit.
-    const std::uint64_t serial = teacher->next().serial;
-    RUNG_TRY(require(lessons == 0 || lessons == serial, Code::wrong_order, name));
-    lessons = serial;
+    teacher->next();           // One lesson stays out.
+    RUNG_TRY(
+        require(lessons == 0 || lessons == teacher->lessons_issued(), Code::wrong_order, name));
+    lessons = teacher->lessons_issued();
     return Status();
   };
   return run_leg(name, work, *teacher, drill);

@@ -1,12 +1,10 @@
 #include "board.hpp"
-#include "mmacl_model.hpp"
 #include "rung/rung.hpp"
 
 static rung::MmAcl<rung::Discrete<4>> teacher;
 
 rung::Status run_image() {
   rung::MmAclConfig config;
-  config.model = &kMmAclModel;
   config.target = 0;
   RUNG_TRY(teacher.init(config));
   for (int i = 0; i < 8; ++i) {

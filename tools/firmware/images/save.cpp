@@ -22,9 +22,9 @@ constexpr rung::PpoShape kShape = [] {
   shape.interruptible = true;
   return shape;
 }();
-rung::Learnability<rung::Discrete<4>> teacher;
+rung::MmAcl<rung::Discrete<4>> teacher;
 rung::Ppo<Arm, kShape> learner;
-rung::SlicedSave<2048> saving;
+rung::SlicedSave<3072> saving;
 
 rung::Rng noise;
 volatile std::uint32_t periods = 0;
