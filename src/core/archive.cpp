@@ -14,12 +14,13 @@ std::uint32_t mix(std::uint32_t hash, std::uint32_t word) { return (hash ^ word)
 
 }  // namespace
 
+// Not the CRC, whose table an image that never saves should not link. The shift carries each word's
+// high bits down, so that changes in two of them do not cancel.
 std::uint32_t checksum_of(Span<const float> values) {
   std::uint32_t checksum = 0;
   for (const float value : values) {
-    std::array<std::uint8_t, 4> bytes{};
-    put_word(bytes.data(), float_bits(value));
-    checksum = crc32(bytes, checksum);
+    checksum = (checksum ^ float_bits(value)) * 0x9E3779B1U + 1U;
+    checksum ^= checksum >> 15U;
   }
   return checksum;
 }

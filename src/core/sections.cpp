@@ -186,7 +186,7 @@ int Archive::named_words(const char* name, Span<std::uint32_t> words, int count)
 
 void Archive::depends_on_word(const char* name, std::uint32_t word) {
   std::uint32_t stored = word;
-  keep_if(named_words(name, {&stored, 1}, 1) == 1 && stored == word, name);
+  keep_if((this->*named_words_)(name, {&stored, 1}, 1) == 1 && stored == word, name);
 }
 
 void Archive::depends_on(const char* name, Span<const float> values) {
@@ -197,7 +197,7 @@ void Archive::depends_on(const char* name, Span<const float> values) {
 Numbers Archive::named_numbers(const Setting& setting, const Numbers& values) {
   std::array<std::uint32_t, kMaxTaskDims> words{};
   std::memcpy(words.data(), values.data(), sizeof words);
-  const int count = named_words(setting.name, words, values.size());
+  const int count = (this->*named_words_)(setting.name, words, values.size());
   expect(count <= kMaxTaskDims);
   std::array<float, kMaxTaskDims> stored{};
   std::memcpy(stored.data(), words.data(), sizeof stored);

@@ -147,3 +147,12 @@ TEST_CASE("buffers may have any alignment", "[checkpoint]") {
     REQUIRE(same(saved(teacher), expected));
   }
 }
+
+TEST_CASE("the checksum of floats is fixed, and tells signs, order and length", "[checkpoint]") {
+  const std::array<float, 3> values{1.0F, -2.5F, 0.0F};
+  REQUIRE(checksum_of(values) == 0x288740F4);
+  for (const std::vector<float>& other :
+       {std::vector<float>{-1.0F, 2.5F, 0.0F}, std::vector<float>{-2.5F, 1.0F, 0.0F},
+        std::vector<float>{1.0F, -2.5F}})
+    REQUIRE(checksum_of(other) != checksum_of(values));
+}

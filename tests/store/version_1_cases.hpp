@@ -69,7 +69,11 @@ using Swinging = Program<Pendulum, kInterruptible>;
 using Remembering = Program<Recall, kRecurrent>;
 using Turning = Program<Pendulum, kPlain>;
 
-// The flash of programs-1/flash.bin, and the checksum of the newest weights in it.
+inline std::uint32_t crc_of(Span<const float> values) {
+  return crc32({reinterpret_cast<const std::uint8_t*>(values.data()), 4 * values.size()});
+}
+
+// The flash of programs-1/flash.bin, and the CRC of the newest weights in it.
 inline constexpr std::uint32_t kWeightsInFlash = 0x8320310B;
 inline constexpr std::uint32_t kSectorBytes = 1024;
 inline constexpr std::uint32_t kSlotSectors = 6;

@@ -43,14 +43,14 @@ template <class Loaded>
 void check_learner(Loaded& program, std::uint64_t updates, std::uint32_t weights,
                    std::uint32_t mean) {
   REQUIRE(program.learner.updates() == updates);
-  REQUIRE(checksum_of(program.learner.weights()) == weights);
-  REQUIRE(checksum_of(program.learner.policy().normaliser.mean) == mean);
+  REQUIRE(crc_of(program.learner.weights()) == weights);
+  REQUIRE(crc_of(program.learner.policy().normaliser.mean) == mean);
   const Bytes migrated = saved(program);
   REQUIRE_OK(program.init());
   REQUIRE_OK(load_whole(read_only_storage(migrated), program));
-  REQUIRE(checksum_of(program.learner.weights()) == weights);
+  REQUIRE(crc_of(program.learner.weights()) == weights);
   REQUIRE_OK(program.run_until(updates + 3));
-  REQUIRE(checksum_of(program.learner.weights()) != weights);
+  REQUIRE(crc_of(program.learner.weights()) != weights);
 }
 
 }  // namespace
@@ -130,7 +130,7 @@ TEST_CASE("flash of 0.1.0 survives a power cut at any byte of its migration",
   static Turning program;
   const auto boots = [&](Chip& from) {
     return program.init().ok() && from.slots().load(program.teacher, program.learner).ok() &&
-           checksum_of(program.learner.weights()) == kWeightsInFlash;
+           crc_of(program.learner.weights()) == kWeightsInFlash;
   };
   REQUIRE(boots(chip));
   long cuts = 0;

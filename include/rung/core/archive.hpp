@@ -119,7 +119,7 @@ class Archive {
   template <class List>
   bool section(const char* name, int version, Keep keep, List list) {
     const auto call = [&](int /*unused*/) { list(); };
-    return run_section(name, version, keep, Call(call));
+    return (this->*run_section_)(name, version, keep, Call(call));
   }
   template <class List>
   bool section(const char* name, int version, List list) {
@@ -282,6 +282,10 @@ class Archive {
   void put_floats(Span<const float> values);
   void flush();
 
+  // Lists call these through pointers, so that only an image that makes an archive links them.
+  decltype(&Archive::run_section) run_section_ = &Archive::run_section;
+  decltype(&Archive::named_words) named_words_ = &Archive::named_words;
+
   Frame frame_;
   Status status_;
   Storage storage_;
@@ -302,7 +306,7 @@ class Archive {
   bool format_1_ = false;
 };
 
-// The CRC-32 of the values as they would be stored.
+// A hash of the values' bits. Checkpoints hold it, so it never changes.
 std::uint32_t checksum_of(Span<const float> values);
 
 }  // namespace rung

@@ -33,8 +33,8 @@ rung::Status run_image() {
                    Code::missing, "the refusal");
   }
   RUNG_TRY(load());
-  RUNG_TRY(require(rung::checksum_of(program.learner.weights()) == then::kWeightsInFlash,
-                   Code::changed, "the learner"));
+  RUNG_TRY(require(then::crc_of(program.learner.weights()) == then::kWeightsInFlash, Code::changed,
+                   "the learner"));
   RUNG_TRY(program.run_until(8));
   RUNG_TRY(save());
   RUNG_TRY(program.init());
