@@ -69,6 +69,8 @@ class PpoStudent : public Student {
   WarmStart snapshot() const override { return learner_.snapshot(); }
   UpdateStatistics statistics() const override { return learner_.statistics(); }
 
+  Playground* playground() override { return playground_.in(examined_); }
+
   void fields(Archive& archive) override {
     learner_.fields(archive);
     trainer_.fields(archive);
@@ -92,6 +94,7 @@ class PpoStudent : public Student {
   BorrowingActor<Env> actor_;
   Memory actor_memory_;
   Env* examined_ = nullptr;
+  detail::PlaygroundOf<Env> playground_;
   bool actor_current_ = false;
 };
 

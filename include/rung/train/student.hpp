@@ -6,6 +6,7 @@
 #include "rung/train/evaluation.hpp"
 #include "rung/train/listener.hpp"
 #include "rung/train/play.hpp"
+#include "rung/train/playground.hpp"
 
 namespace rung {
 
@@ -31,6 +32,8 @@ class Student {
   }
   // Of the last update. Zeros if the student has none.
   virtual UpdateStatistics statistics() const { return {}; }
+  // Null unless its environment can turn a state into a task. evaluate() ends its episode.
+  virtual Playground* playground() { return nullptr; }
 
   std::uint64_t steps() const { return steps_taken; }
 
