@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "rung/host/drivers.hpp"
+
 namespace rung::lab {
 
 InstanceSet drawn_set(std::string name, const TaskSpace& box, int count, std::uint64_t seed) {
@@ -26,16 +28,19 @@ std::string Environment::dimension_name(int dim) const {
 
 const TeacherKind* Environment::find_teacher(std::string_view teacher) const {
   const TeacherKind* own = rung::find_teacher(teacher, teachers);
-  return own != nullptr ? own : rung::find_teacher(teacher);
+  if (own != nullptr) return own;
+  const host::Driver* driver = host::find_driver(teacher);
+  return driver != nullptr ? &driver->kind : rung::find_teacher(teacher);
 }
 
 std::vector<const TeacherKind*> Environment::all_teachers() const {
   std::vector<const TeacherKind*> all;
-  for (const Span<const TeacherKind> list : {teacher_kinds(), Span<const TeacherKind>(teachers)}) {
-    for (const TeacherKind& kind : list) {
-      if (find_teacher(kind.traits->name) == &kind) all.push_back(&kind);
-    }
-  }
+  const auto add = [&](const TeacherKind& kind) {
+    if (find_teacher(kind.traits->name) == &kind) all.push_back(&kind);
+  };
+  for (const TeacherKind& kind : teacher_kinds()) add(kind);
+  for (const host::Driver& driver : host::drivers()) add(driver.kind);
+  for (const TeacherKind& kind : teachers) add(kind);
   return all;
 }
 

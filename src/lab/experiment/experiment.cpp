@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "names.hpp"
+#include "rung/host/drivers.hpp"
 #include "rung/host/instance_file.hpp"
 #include "rung/host/text.hpp"
 #include "rung/lab/settings.hpp"
@@ -182,6 +183,9 @@ Plan Experiment::plan(int entrant, std::uint64_t seed) const {
   if (!test_.empty() && !train_.empty() && Settings::of(kind).has("target_sd"))
     aim_at_instances(result, TaskSpace::instances(train_, result.problem.space.dims));
   teacher.settings.insert(teacher.settings.end(), entered.settings.begin(), entered.settings.end());
+  const host::Driver* driver = host::find_driver(entered.teacher);
+  if (driver != nullptr && &driver->kind == &kind)
+    result.simulator = driver->wrap(result.simulator, teacher.settings);
   if (entered.adjust) entered.adjust(result);
   return result;
 }
