@@ -83,6 +83,13 @@ void OutcomeMixer::on_record(const Lesson& lesson, const Result& result, Rng& /*
   if (++episodes_in_tick_ <
       (at_once > static_cast<float>(usual) ? static_cast<int>(2.0F * at_once) : usual))
     return;
+  // So many episodes tell the rates at once. Counted as one tick, they would take dozens of rounds.
+  for (int each = 0; each < layout_.groups && episodes_in_tick_ > usual; ++each) {
+    const float solved = memory_.outcomes[layout_.outcome(each, true)];
+    const float tried = solved + memory_.outcomes[layout_.outcome(each, false)];
+    memory_.rates[each] +=
+        (solved - tried * memory_.rates[each]) / (tried + 1.0F / layout_.rate_step);
+  }
   for (float& count : memory_.outcomes)
     count *= static_cast<float>(usual) / static_cast<float>(episodes_in_tick_);
   tick();
