@@ -10,11 +10,14 @@ namespace {
 
 constexpr float kMeanEpisodes = 10.0F;
 // For each episode of a task: how fast its two slower grades follow.
-constexpr float kSlowRate = 0.06F;
-constexpr float kSlowerRate = 0.015F;
+constexpr float kSlowRate = 0.08F;
+constexpr float kSlowerRate = 0.012F;
 constexpr float kPracticeTicks = 24.0F;
+constexpr float kFirstTries = 16.0F;
+constexpr float kForgiveness = 8.0F;
+constexpr float kMostEffort = 3.5F;
 constexpr float kNoSpread = 0.05F;
-constexpr float kMonotonyRate = 0.04F;
+constexpr float kMonotonyRate = 0.1F;
 
 }  // namespace
 
@@ -68,12 +71,19 @@ void TrackRecord::add(const Result& result, const Standards& standards, float me
   latest_.success += weight * ((result.from_return ? 0.0F : result.success) - latest_.success);
   latest_.steps += weight * (static_cast<float>(result.steps) - latest_.steps);
 
-  // The first few episodes of a task move the slow grades further, or they would look like
-  // progress.
-  const float grade = standards.grade(latest_.success, latest_.mean_return);
-  slow_grade_ += std::max(kSlowRate * pace, weight * weight) * (grade - slow_grade_);
-  slower_grade_ += std::max(kSlowerRate * pace, weight * weight) * (slow_grade_ - slower_grade_);
-  effort_ += effort_of(grade, standards.clock) * (1.0F - effort_);
+  // These two start as plain means, so that a task's first episodes do not look like progress.
+  tries_ = std::min(tries_ + 1.0F, 1.0F / (kSlowerRate * pace));
+  const float latest = standards.grade(result.success, result.total_return);
+  slow_grade_ += std::max(kSlowRate * pace, 1.0F / tries_) * (latest - slow_grade_);
+  slower_grade_ += (latest - slower_grade_) / tries_;
+
+  // Effort is forgiven as the task reaches new heights, so a slow task lasts and a coin toss does
+  // not.
+  const float rise = tries_ > kFirstTries ? std::max(slower_grade_ - best_grade_, 0.0F) : 0.0F;
+  best_grade_ = tries_ > kFirstTries ? best_grade_ + rise : slower_grade_;
+  effort_ =
+      std::clamp(effort_ + 2.0F * effort_of(slow_grade_, standards.clock) - kForgiveness * rise,
+                 0.0F, kMostEffort);
   // Unlike the evidence it does not fade, so a task that has never varied is tried ever more
   // seldom.
   const bool varies = standards.spread(latest_.return_variance) > kNoSpread;
@@ -96,7 +106,10 @@ float TrackRecord::progress() const {
 
 float TrackRecord::score(const Standards& standards, float memory_ticks, float forecast) const {
   Features features{};
-  standards.describe(evidence(standards, memory_ticks), forecast, features);
+  // A task that has long gone the same way is expected to go on so.
+  const float usual = standards.grade(latest_.success, latest_.mean_return);
+  standards.describe(evidence(standards, memory_ticks), forecast + monotony_ * (usual - forecast),
+                     features);
   features[Feature::progress] = 2.0F * progress();
   features[Feature::effort] = 2.0F * effort_;
   features[Feature::monotony] = 2.0F * monotony_;
@@ -107,11 +120,12 @@ void TrackRecord::fields(Archive& archive) {
   const auto within = [&](float& value, float low, float high) {
     archive.expect(is_within(archive.field(value), low, high));
   };
-  for (float* count : {&latest_.episodes, &latest_.practice, &latest_.steps})
+  for (float* count : {&latest_.episodes, &latest_.practice, &latest_.steps, &tries_})
     within(*count, 0.0F, kMaxMagnitude);
   // Rounding may carry a mean a little past the values that it is a mean of.
-  for (float* share : {&latest_.success, &slow_grade_, &slower_grade_, &effort_, &monotony_})
+  for (float* share : {&latest_.success, &slow_grade_, &slower_grade_, &best_grade_, &monotony_})
     within(*share, -1e-3F, 1.001F);
+  within(effort_, 0.0F, kMostEffort);
   within(latest_.mean_return, -2.0F * kMaxMagnitude, 2.0F * kMaxMagnitude);
   within(latest_.return_variance, 0.0F, 16.0F * kMaxMagnitude * kMaxMagnitude);
   archive.field(last_tick_);

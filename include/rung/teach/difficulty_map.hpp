@@ -30,7 +30,7 @@ class DifficultyMap {
   struct Reading {
     float logit = 0.0F;
     float progress = 0.0F;  // From -1 to 1: the logit's rise over a few hundred episodes.
-    float effort = 0.0F;    // As in a TrackRecord.
+    float effort = 0.0F;    // From 0 to 1: the practice spent there at a middling chance.
   };
 
   // The map as earlier lifetimes found it, over the box from `low` to `high`: the level, and then

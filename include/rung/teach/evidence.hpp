@@ -53,24 +53,27 @@ class TrackRecord {
   Evidence evidence(const Standards& standards, float memory_ticks) const;
   // From -1 to 1: the grade's rise over the last hundred or so episodes of this task.
   float progress() const;
-  // From 0 to 1: the practice spent while the grade was neither low nor high.
+  // The practice spent at a middling grade that no progress has made up for. 1 is about 60
+  // episodes.
   float effort() const { return effort_; }
   float score(const Standards& standards, float memory_ticks, float forecast) const;
 
   // Called at the first reported success, which shows that earlier grades were too kind.
-  void forget_grades() { slow_grade_ = slower_grade_ = effort_ = monotony_ = 0.0F; }
+  void forget_grades() { slow_grade_ = slower_grade_ = best_grade_ = effort_ = monotony_ = 0.0F; }
   void fields(Archive& archive);
 
  private:
-  Evidence latest_;  // As of the last episode.
+  Evidence latest_;     // As of the last episode.
+  float tries_ = 0.0F;  // It stops growing once the slower grade has settled.
   float slow_grade_ = 0.0F;
   float slower_grade_ = 0.0F;
+  float best_grade_ = 0.0F;  // The highest that the slower grade has been.
   float effort_ = 0.0F;
   float monotony_ = 0.0F;  // From 0 to 1.
   std::uint32_t last_tick_ = 0;
 };
 
-// What one episode with that chance of success adds to an effort, as a share of the way to 1.
+// What one episode with that chance of success adds to an effort.
 inline float effort_of(float chance, const Clock& clock) {
   return 0.032F * clock.pace * chance * (1.0F - chance);
 }

@@ -125,7 +125,7 @@ float logistic(float logit);
 class Scorer {
  public:
   // W, a row after another.
-  static constexpr int kWeights = Output::count * Cue::count;
+  static constexpr int kWeights = int{Output::count} * int{Cue::count};
   // Scores stay within plus or minus this, so that a million exponentials can be summed.
   static constexpr float kLargestScore = 60.0F;
   // The model that ships with rung, which `make models` fits.
