@@ -32,6 +32,7 @@ void teach_with_critic(Teacher& teacher, int updates, Value value) {
 
 SpdlConfig spdl_config() {
   SpdlConfig config;
+  config.seed = 0;
   config.target = Task::at({9.0F, 2.0F});
   config.value_threshold = {1.0F};
   return config;
@@ -41,7 +42,7 @@ SpdlConfig spdl_config() {
 
 TEST_CASE("alp-gmm goes where the return changes, at any scale of returns", "[alp-gmm]") {
   const auto teacher = std::make_unique<AlpGmm<Box<2>>>();
-  REQUIRE_OK(teacher->init({}, kSquare));
+  REQUIRE_OK(teacher->init({{/*seed=*/0, {}}}, kSquare));
   teach_progress(*teacher, 249, GENERATE(1e-6F, 1.0F, 1e9F));
   REQUIRE(!teacher->work());
   teach_progress(*teacher, 1, 0.0F);
@@ -56,7 +57,7 @@ TEST_CASE("alp-gmm does the same over instances, without work()", "[alp-gmm]") {
   Rng rng(2);
   const Floats contexts = random_floats(200, rng, 0.0F, 10.0F);
   const auto teacher = std::make_unique<AlpGmm<Instances<100, 2>>>();
-  REQUIRE_OK(teacher->init({}, {contexts}));
+  REQUIRE_OK(teacher->init({{/*seed=*/0, {}}}, {contexts}));
   teach_progress(*teacher, 800, 1.0F);
   REQUIRE(share_of(*teacher, in_changing_part) > 0.7F);
 }
@@ -97,6 +98,7 @@ TEST_CASE("spdl first climbs to the threshold, and then stops at its edge", "[sp
 TEST_CASE("adr widens to the edge of what succeeds, once all that a bound has out is back",
           "[adr]") {
   AdrConfig config;
+  config.seed = 0;
   config.start = {2.0F, 5.0F};
   Adr<Box<2>> teacher;
   REQUIRE_OK(teacher.init(config, kSquare));
@@ -138,6 +140,7 @@ TEST_CASE("spdl narrows to its target in any number of dimensions", "[spdl]") {
 
 TEST_CASE("spdl without a threshold stops where the learner begins to fail", "[spdl]") {
   SpdlConfig config;
+  config.seed = 0;
   config.target = Task::at({9.0F, 2.0F});
   const auto teacher = std::make_unique<Spdl<Box<2>>>();
   REQUIRE_OK(teacher->init(config, kSquare));
@@ -160,6 +163,7 @@ TEST_CASE("spdl spreads over a region", "[spdl]") {
   const Floats low{6.0F, 0.0F};
   const Floats high{9.0F, 1.0F};
   SpdlConfig config;
+  config.seed = 0;
   config.region = Region::between(low, high);
   config.value_threshold = {1.0F};
   const auto teacher = std::make_unique<Spdl<Box<2>>>();
@@ -170,6 +174,7 @@ TEST_CASE("spdl spreads over a region", "[spdl]") {
 
 TEST_CASE("adr widens at a high mark of 1", "[adr]") {
   AdrConfig config;
+  config.seed = 0;
   config.high_mark = 1.0F;
   Adr<Box<2>> teacher;
   REQUIRE_OK(teacher.init(config, kSquare));
@@ -180,8 +185,10 @@ TEST_CASE("adr widens at a high mark of 1", "[adr]") {
 
 TEST_CASE("adr finds an easy start by itself, by success or by return alone", "[adr]") {
   const bool reports = GENERATE(true, false);
+  AdrConfig config;
+  config.seed = 0;
   Adr<Box<2>> teacher;
-  REQUIRE_OK(teacher.init({}, kSquare));
+  REQUIRE_OK(teacher.init(config, kSquare));
   for (int episode = 0; episode < 3000; ++episode) {
     const Lesson lesson = teacher.next();
     const bool easy = lesson.task.context[0] > 7.0F;

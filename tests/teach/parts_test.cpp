@@ -15,7 +15,7 @@ static_assert(!std::is_assignable_v<std::optional<Task>&, float>);
 
 TEST_CASE("a million tasks are drawn fairly, the last ones too", "[parts]") {
   const auto teacher = std::make_unique<Learnability<Discrete<kMaxTasks>>>();
-  REQUIRE_OK(teacher->init({}));
+  REQUIRE_OK(teacher->init({{/*seed=*/0, {}}}));
   constexpr int kDraws = 100000;
   std::array<int, 100> counts{};
   for (int draw = 0; draw < kDraws; ++draw) ++counts[teacher->next().task.index / 10000];
@@ -224,19 +224,20 @@ TEST_CASE("with more or fewer tasks, every teacher keeps its rule's state", "[up
   FOR_EVERY_TEACHER;
   if (subject.space == SpaceKind::box || (subject.kind->takes_model && subject.own_model)) return;
   Pupil before(subject, 20);
+  REQUIRE_OK(before.teacher().set_target(3));
   REQUIRE_OK(Drill(before.teacher()).run(600));
   Floats then = probabilities(before.teacher());
   for (const int tasks : {21, 19}) {
     Pupil after(subject, tasks);
+    REQUIRE_OK(after.teacher().set_target(3));
     LoadReport report;
     REQUIRE_OK(load(read_only_storage(saved(before.teacher())), report, after.teacher()));
     for (const FreshPart& part : report.parts())
       REQUIRE((part.partly || std::string(part.name) != after.name));
-    REQUIRE(after.teacher().target().index == after.request.target->index);
     const Floats now = probabilities(after.teacher());
-    // These follow the target, or the instances' extent, which have changed.
-    if (!after.teacher().needs().target && after.name != "mmacl" && after.name != "alp-gmm" &&
-        (tasks > 20 || then[19] < 0.06F))
+    // These place tasks by their number or extent, which have changed.
+    const bool rescaled = after.name == "mmacl" || after.name == "alp-gmm";
+    if (!rescaled && (tasks > 20 || then[19] < 0.06F))
       CHECK(gap(Floats(now.begin(), now.begin() + 19), Floats(then.begin(), then.begin() + 19)) <
             0.06F);
     REQUIRE_OK(Drill(after.teacher()).run(100));

@@ -70,6 +70,7 @@ TEST_CASE("equal scores are replayed equally", "[plr]") {
 
 TEST_CASE("plr replays the level with the score that it was told to use", "[plr]") {
   PlrConfig config;
+  config.seed = 0;
   config.score = GENERATE(LevelScore::absolute, LevelScore::positive);
   config.rho = 0.0F;
   const auto teacher = std::make_unique<Plr<Discrete<6>>>();
@@ -86,6 +87,7 @@ TEST_CASE("plr replays the level with the score that it was told to use", "[plr]
 TEST_CASE("accel climbs by the user's mutation, and discards one that leaves the box", "[plr]") {
   const Box<1> line{{0.0F}, {1.0F}};
   AccelConfig config;
+  config.seed = 0;
   config.replay_probability = 0.8F;
   config.mutation_probability = 1.0F;
   config.mutation.apply = [](void* /*context*/, Task& level, Rng& /*rng*/) {
@@ -94,7 +96,7 @@ TEST_CASE("accel climbs by the user's mutation, and discards one that leaves the
   const auto accel = std::make_unique<Accel<Box<1>, 8>>();
   const auto plr = std::make_unique<Plr<Box<1>, 8>>();
   REQUIRE_OK(accel->init(config, line));
-  REQUIRE_OK(plr->init({}, line));
+  REQUIRE_OK(plr->init({{/*seed=*/0, {}}}, line));
   teach(*accel, 300);
   teach(*plr, 300);
   const auto at_the_top = [](const Task& task) { return task.context[0] > 0.9999F; };
@@ -133,6 +135,7 @@ TEST_CASE("plr takes every score, before or after its result and however many", 
 
 TEST_CASE("accel scores a mutation whose parent has left the buffer", "[plr]") {
   AccelConfig config;
+  config.seed = 0;
   config.start = {0.5F};
   config.replay_probability = 0.0F;
   config.mutation_probability = 1.0F;
@@ -150,7 +153,9 @@ TEST_CASE("accel scores a mutation whose parent has left the buffer", "[plr]") {
 
 TEST_CASE("accel starts from the first level that is solved", "[plr]") {
   const auto teacher = std::make_unique<Accel<Discrete<1000>>>();
-  REQUIRE_OK(teacher->init({}));
+  AccelConfig config;
+  config.seed = 0;
+  REQUIRE_OK(teacher->init(config));
   for (bool solved = false; !solved;) {
     const Lesson lesson = teacher->next();
     solved = lesson.task.index < 50;
