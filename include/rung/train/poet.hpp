@@ -118,6 +118,10 @@ class Poet final : public Student, private Listener {
   Policy policy() const override { return learner_for(tasks_.target()).policy(); }
   WarmStart snapshot() const override { return learner_for(tasks_.target()).snapshot(); }
   Status warm_start(const WarmStart& start) override;
+  Status play(const Policy& policy, const Task& task, bool sample_actions, Rng& rng,
+              Spectator& spectator) override {
+    return learners_[0]->play(policy, task, sample_actions, rng, spectator);
+  }
   UpdateStatistics statistics() const override { return learners_[tasks_.turn()]->statistics(); }
 
   const PoetCore& tasks() const { return tasks_; }

@@ -112,6 +112,10 @@ class SelfPlay final : public Student {
   Policy policy() const override { return bob_->policy(); }
   WarmStart snapshot() const override { return bob_->snapshot(); }
   Status warm_start(const WarmStart& start) override { return bob_->warm_start(start); }
+  Status play(const Policy& policy, const Task& task, bool sample_actions, Rng& rng,
+              Spectator& spectator) override {
+    return bob_->play(policy, task, sample_actions, rng, spectator);
+  }
   UpdateStatistics statistics() const override { return bob_->statistics(); }
 
  private:
