@@ -15,7 +15,7 @@
 namespace rung::suite {
 
 struct SearchConfig {
-  int generations = 240;
+  int generations = 160;
   int pairs = 114;
   float rate = 3.5F;
   float noise = 0.6F;
