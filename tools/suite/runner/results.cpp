@@ -60,7 +60,8 @@ void Results::add(const RunName& name, const Outcome& outcome) {
   if (file_) return file_->append(row_of(name, outcome));
   std::string text = std::string(kHeader) + "\n";
   for (const auto& [kept_name, kept] : outcomes_) text += row_of(kept_name, kept);
-  file_.emplace(path_).append(text);
+  host::replace_file(path_, text);
+  file_.emplace(path_, text.size());
 }
 
 void Results::forget(const RunName& name) {
