@@ -54,7 +54,8 @@ std::uint32_t checksum_of_file(const std::string& path) {
 
 std::vector<std::string> all_contestants() {
   std::vector<std::string> names{kSchedule};
-  for (const TeacherKind& kind : teacher_kinds()) names.emplace_back(kind.traits->name);
+  const lab::Environment library;
+  for (const TeacherKind* kind : library.all_teachers()) names.emplace_back(kind->traits->name);
   return names;
 }
 

@@ -83,10 +83,12 @@ TEST_CASE("Teachers and schedules run where they fit, and say why not elsewhere"
     drawn.problem.budget.steps = 1000;
     return drawn;
   };
-  for (const char* teacher : {"target", "schedule", "space:focus=1"}) {
+  for (const char* teacher : {"target", "schedule", "space:focus=1", "poet"}) {
     const Outcome outcome = Contestant(teacher).run(brief, 1);
     REQUIRE((outcome.ending == Ending::unsolved && outcome.cost() == 2000));
   }
+  const std::vector<std::string> everyone = all_contestants();
+  REQUIRE(std::count(everyone.begin(), everyone.end(), "poet") == 1);
   const Outcome refused = Contestant("spdl").run(brief, 1);
   REQUIRE((refused.ending == Ending::unfit && has(refused.obstacle, "spdl")));
   REQUIRE_THROWS(Contestant("space:no_such_setting=1"));
