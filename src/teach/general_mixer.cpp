@@ -26,8 +26,11 @@ void GeneralMixer::start(const Teacher& teacher, const SumTree& weights, const M
   teacher_ = &teacher;
   weights_ = &weights;
   records_ = buffers.records;
-  const Span<const float> survey =
+  Span<const float> survey =
       model.weights.slice(Scorer::kWeights, model.shape.weight_count() - Scorer::kWeights);
+  // Meta-training starts from a blank one.
+  if (std::all_of(survey.begin(), survey.end(), [](float number) { return number == 0.0F; }))
+    survey = {};
   if (!records_.empty()) previews_ = survey;
   for (Candidates& candidates : buffers.candidates) {
     candidates = buffers.parts_of_candidates;
