@@ -17,6 +17,27 @@ const char* teacher_of(const MethodConfig& method) {
       [](const auto& chosen) { return std::decay_t<decltype(chosen)>::Shape::kTeacher; }, method);
 }
 
+// The name of the first changed setting that specialising has no use for, or null. A limit on
+// memory is not one, since specialising keeps within any.
+const char* changed_for_outcomes(OutcomeMethodConfig config) {
+  const char* changed = nullptr;
+  config.settings(
+      [&](const Setting& setting, const auto& field) {
+        const std::string_view name = setting.name;
+        if (changed != nullptr || name == kCostSetting.name || name == kGenerationSetting.name ||
+            name == "replay_megabytes")
+          return;
+        OutcomeMethodConfig().settings(
+            [&](const Setting& other, const auto& usual) {
+              if (name == other.name && setting_value(field) != setting_value(usual))
+                changed = setting.name;
+            },
+            MetaUse::meta_train);
+      },
+      MetaUse::meta_train);
+  return changed;
+}
+
 }  // namespace
 
 Span<const MethodConfig> meta_methods() { return kMethods; }
@@ -36,11 +57,34 @@ bool MetaConfig::needs_target() const {
   return std::visit([](const auto& chosen) { return chosen.kNeedsTarget; }, method);
 }
 
+bool MetaConfig::undecided() const {
+  const auto* outcomes = std::get_if<OutcomeMethodConfig>(&method);
+  return outcomes != nullptr && mmacl_method == MmAclMethod::automatic &&
+         changed_for_outcomes(*outcomes) == nullptr;
+}
+
+MetaConfig MetaConfig::settled(bool specialise) const {
+  MetaConfig config = *this;
+  const auto* outcomes = std::get_if<OutcomeMethodConfig>(&method);
+  if (outcomes == nullptr) return config;
+  if (mmacl_method == MmAclMethod::automatic)
+    config.mmacl_method =
+        specialise && undecided() ? MmAclMethod::specialise : MmAclMethod::outcomes;
+  // Otherwise check() refuses it.
+  if (config.mmacl_method == MmAclMethod::specialise && changed_for_outcomes(*outcomes) == nullptr)
+    config.method = SpecialisingConfig{outcomes->cost, outcomes->generation_lifetimes};
+  return config;
+}
+
 Status MetaConfig::check(const TaskSpace& space) const {
   RUNG_TRY(space.check());
   MetaConfig whole = *this;
   whole.use = MetaUse::meta_train;
   RUNG_TRY(check_settings(whole));
+  const auto* outcomes = std::get_if<OutcomeMethodConfig>(&method);
+  if (outcomes != nullptr && mmacl_method == MmAclMethod::specialise) {
+    if (const char* unread = changed_for_outcomes(*outcomes)) return {Code::unsupported, unread};
+  }
   RUNG_TRY(require(!target || space.contains(*target), Code::out_of_range, "target"));
   for (const float task : targets) {
     RUNG_TRY(require(

@@ -25,7 +25,7 @@ MetaTrainer::Parts::Parts(Arena& arena, const MetaConfig& config, const SpaceSha
 
 Status MetaTrainer::measure(const MetaConfig& config, const TaskSpace& space, std::size_t& bytes) {
   RUNG_TRY(config.check(space));
-  bytes = bytes_for<Parts>(config, space);
+  bytes = bytes_for<Parts>(config.settled(), space);
   return {};
 }
 
@@ -34,9 +34,9 @@ Status MetaTrainer::init(const MetaConfig& config, const TaskSpace& space, Memor
   RUNG_TRY(measure(config, space, bytes));
   RUNG_TRY(require(memory.data != nullptr && memory.bytes >= bytes, Code::too_small,
                    "the meta-trainer's memory"));
-  config_ = config;
+  config_ = config.settled();
   Arena arena(memory);
-  parts_ = Parts(arena, config, space);
+  parts_ = Parts(arena, config_, space);
   space_ = space.with_own_bounds(parts_.low, parts_.high);
   rng_ = Rng(config.seed, Stream::meta_training);
   parts_.method->start(space_, rng_);
@@ -71,7 +71,7 @@ Model MetaTrainer::model_for(const Assignment& assignment, Span<float> room) con
   if (room.size() < learned_.weights.size()) return {learned_.shape, {}};  // No teacher takes it.
   const Span<float> weights = room.first(learned_.weights.size());
   weights.copy_from(learned_.weights);
-  assignment.noise.add_to(weights);
+  if (initialised_) parts_.method->perturb(assignment.noise, weights);
   return {learned_.shape, weights};
 }
 

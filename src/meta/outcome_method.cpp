@@ -8,9 +8,8 @@ Status OutcomeMethodConfig::check(int lifetimes) const {
                  "imagined_rounds, with no live tuning to follow,");
 }
 
-void OutcomeMethodConfig::plan(Assignment& assignment, const Model& /*model*/,
-                               bool /*trained*/) const {
-  assignment.exploration = rule_noise;
+void OutcomeMethodConfig::plan(Assignment& assignment, const Model& model, bool /*trained*/) const {
+  assignment.exploration = model.shape.as<OutcomeShape>() != nullptr ? rule_noise : 0.0F;
   assignment.stop_when_solved = true;
 }
 

@@ -11,14 +11,19 @@
 
 #include "rung/meta/outcome_method.hpp"
 #include "rung/meta/progress_method.hpp"
+#include "rung/meta/specialising_method.hpp"
 
 namespace rung {
 
-// Every method. A teacher's first one is its default.
-using MethodConfig = std::variant<OutcomeMethodConfig, ProgressMethodConfig>;
+// Every method. A teacher's name chooses its first one.
+using MethodConfig = std::variant<OutcomeMethodConfig, ProgressMethodConfig, SpecialisingConfig>;
+
+// Which of mmacl's two methods a config that holds an OutcomeMethodConfig stands for.
+enum class MmAclMethod : std::uint8_t { automatic, outcomes, specialise };
 
 struct MetaConfig {
   MethodConfig method;
+  MmAclMethod mmacl_method = MmAclMethod::automatic;
   MetaUse use = MetaUse::meta_train;
   std::uint64_t seed = 0;
   // Each lifetime's target is `target`, or else one of `targets`, or else any task. With
@@ -40,6 +45,11 @@ struct MetaConfig {
             any_target);
       visit(Setting{"lifetimes", 1, kMaxCount, "lifetimes in all"}, lifetimes);
     }
+    if (std::holds_alternative<OutcomeMethodConfig>(method)) {
+      visit(Setting{"method", 0, 2, "auto specialises, unless up to 16 tasks report success",
+                    "auto|outcomes|specialise"},
+            mmacl_method);
+    }
     std::visit([&](auto& chosen) { chosen.settings(visit, use); }, method);
   }
 
@@ -48,6 +58,12 @@ struct MetaConfig {
   const char* teacher() const;
   bool needs_target() const;
   Status check(const TaskSpace& space) const;
+
+  // Whether mmacl's method is still open: none is named, and none of the settings that only the
+  // method of outcomes reads is changed.
+  bool undecided() const;
+  // A copy that holds the method to run. If that is undecided, `specialise` decides.
+  MetaConfig settled(bool specialise = false) const;
 
   // The lifetime with that seed, under a model of this method's kind.
   Assignment assign(const TaskSpace& space, std::uint64_t lifetime_seed, const Model& model,

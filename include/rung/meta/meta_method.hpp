@@ -23,6 +23,10 @@ namespace rung {
 // Running lifetimes and learning from them; only running them, for a log; or only learning.
 enum class MetaUse : std::uint8_t { meta_train, collect, fit };
 
+inline constexpr int kDefaultGeneration = 10;
+inline constexpr Setting kGenerationSetting{"generation_lifetimes", 1, 65536,
+                                            "fewest lifetimes between two updates of the model"};
+
 // One lifetime to run. The teacher takes the seed, the target and the exploration.
 struct Assignment {
   std::uint64_t seed = 0;  // Far above any that a comparison uses.
@@ -56,6 +60,10 @@ class MetaMethod {
   virtual bool mirrors(const MetaProgress& /*progress*/, int /*index*/) const { return false; }
   // Gives an assignment its noise, if the method is tuning weights on real lifetimes.
   virtual void vary(const MetaProgress& /*progress*/, Assignment& /*assignment*/) const {}
+  // Applies that noise to a copy of the model's weights. Other threads call it during tell().
+  virtual void perturb(const WeightNoise& noise, Span<float> weights) const {
+    noise.add_to(weights);
+  }
 
   // The record has been checked. If `asked` has noise, it is that assignment's record. A refusal
   // must change nothing.

@@ -16,7 +16,7 @@ namespace rung {
 
 // The settings of the methods that fit such a model.
 struct FitConfig {
-  int generation_lifetimes = 10;
+  int generation_lifetimes = kDefaultGeneration;
   int replay_megabytes = 32;
   int units = kDefaultModelUnits;
   float fit_learning_rate = 3e-3F;
@@ -24,11 +24,7 @@ struct FitConfig {
 
   template <class Visit>
   void settings(Visit&& visit, MetaUse use) {
-    if (use == MetaUse::meta_train) {
-      visit(Setting{"generation_lifetimes", 1, 65536,
-                    "fewest lifetimes between two updates of the model"},
-            generation_lifetimes);
-    }
+    if (use == MetaUse::meta_train) visit(kGenerationSetting, generation_lifetimes);
     if (use == MetaUse::collect) return;
     visit(Setting{"replay_megabytes", 1, 4096, "most memory for past lifetimes"}, replay_megabytes);
     visit(kUnitsSetting, units);
