@@ -15,7 +15,7 @@ class NamedValues final : public SettingList {
   void add(const Setting& setting, const Numbers& value) override {
     const std::string_view name = setting.name;
     // A newer setting counts only when it is not at its default of 0.
-    const bool is_new = name == kCostSetting.name || name == "any_target";
+    const bool is_new = name == kCostSetting.name || name == "any_target" || name == "method";
     if (name != "lifetimes" && !(is_new && value[0] == 0.0F))
       values.push_back({setting.name, value});
   }

@@ -17,6 +17,12 @@ Span<const Event> LifetimeRecord::until_solved() const {
   return events.first(count);
 }
 
+bool LifetimeRecord::reports_success() const {
+  return std::any_of(events.begin(), events.end(), [](const Event& event) {
+    return event.kind == EventKind::episode && event.success != 0;
+  });
+}
+
 Status LifetimeRecord::check(const TaskSpace& space) const {
   RUNG_TRY(require(!target || space.contains(*target), Code::out_of_range, "a lifetime's target"));
   for (const Event& event : events) {

@@ -22,8 +22,11 @@ MetaConfig small_config(const std::string& teacher, int lifetimes,
   return config;
 }
 
-host::MetaResult train(const MetaConfig& config, const host::MetaOptions& options = {},
+// These tests are of what the methods learn, so mmacl's result is not checked.
+host::MetaResult train(const MetaConfig& config, host::MetaOptions options = {},
                        const Problem& problem = Lure::problem()) {
+  if (!options.held_out_lifetimes && config.teacher() == std::string("mmacl"))
+    options.held_out_lifetimes = 0;
   return host::meta_train(Lure::simulator(), problem, config, options);
 }
 
@@ -106,6 +109,13 @@ TEST_CASE("mmacl learns to prefer the task that learnability passes over", "[met
   const host::Stored stored = train(config).stored;
   REQUIRE(mean_episodes("learnability") > 150.0);
   REQUIRE(mean_episodes("mmacl", &stored) < 70.0);  // 40 is the least possible.
+}
+
+TEST_CASE("a model of outcomes is checked against the general model", "[meta][long]") {
+  const host::MetaResult result =
+      host::meta_train(Lure::simulator(), Lure::problem(), small_config("mmacl", 100));
+  REQUIRE(result.check->low > 1.0);
+  REQUIRE(result.stored.model().shape.as<OutcomeShape>() != nullptr);
 }
 
 TEST_CASE("a lifetime costs its steps, or by a setting its episodes", "[meta][long]") {

@@ -4,6 +4,7 @@
 //   rung::host::write_stored("robot.rung", result.stored);
 #pragma once
 
+#include "rung/host/meta_check.hpp"
 #include "rung/host/simulation.hpp"
 #include "rung/host/stored.hpp"
 #include "rung/meta/meta_trainer.hpp"
@@ -19,6 +20,8 @@ std::vector<NamedValue> version_1_settings(const MetaConfig& config);
 
 struct MetaOptions {
   int threads = 0;  // 0 takes all cores. The result does not depend on it.
+  // For mmacl: those of the config's lifetimes that compare the result with the general model, by
+  // default a fifth, from 4 to 100. With 0, the result is handed back unchecked.
   // For mmacl-paper: further lifetimes on which its predictions are tested. By default 20, or as
   // many as it trained on if that is fewer.
   std::optional<int> held_out_lifetimes;
@@ -41,12 +44,13 @@ struct PredictionErrors {
 struct MetaResult {
   Stored stored;
   bool complete = false;
-  std::optional<PredictionErrors> errors;
+  std::optional<MetaCheck> check;          // For mmacl.
+  std::optional<PredictionErrors> errors;  // For mmacl-paper.
 };
 
 // Unless `config` says how to choose targets, lifetimes aim at what the problem measures. If that
 // is not one task and the method needs one, each draws its own. Throws if no lifetime gave anything
-// to learn.
+// to learn. For mmacl it gives the general model, unless held-out lifetimes favour the new one.
 MetaResult meta_train(const Simulator& simulator, const Problem& problem, const MetaConfig& config,
                       const MetaOptions& options = {});
 
@@ -70,7 +74,8 @@ class HeapMetaTrainer : public MetaTrainer {
 // Runs lifetimes that explore as those of meta-training do, for a log. Threads may share it.
 class Collector {
  public:
-  // Without a model it takes an untrained one. What it is given must outlive it.
+  // Without a model it takes the general one, or an untrained one if the method is not
+  // specialising. What it is given must outlive it.
   Collector(const Simulator& simulator, const Problem& problem, const MetaConfig& config,
             const Model* model);
 
@@ -94,12 +99,19 @@ class LifetimeFit {
   LifetimeFit(const MetaConfig& config, const TaskSpace& space);
 
   void add(const LifetimeRecord& record);
-  // `note` hears of what the lifetimes lack.
+  // `note` hears of what the lifetimes lack, and of what was checked. It gives the general model
+  // in place of a specialised one that predicts held-out lifetimes no better.
   Stored finish(int threads, const std::function<void(const std::string&)>& note);
 
  private:
-  HeapMetaTrainer trainer_;
+  class SurveyCheck;
+
+  // One for each method that the lifetimes may turn out to suit.
+  std::optional<HeapMetaTrainer> by_sequences_;
+  std::optional<HeapMetaTrainer> specialising_;
+  std::shared_ptr<SurveyCheck> survey_check_;
   bool any_steps_ = false;
+  bool any_success_ = false;
 };
 
 }  // namespace rung::host

@@ -39,6 +39,7 @@ struct LifetimeRecord {
   // The events before the first `solved` one, or all of them.
   Span<const Event> until_solved() const;
   bool solved() const { return until_solved().size() < events.size(); }
+  bool reports_success() const;
   // Refuses tasks outside the space, and numbers that are not usable.
   Status check(const TaskSpace& space) const;
 };

@@ -31,6 +31,16 @@ void write_model(host::MetaResult& result, const std::string& path, bool json) {
       {"teacher", json_text(teacher)}, {"lifetimes", lifetimes}, {"weights", weights}};
   std::string text = "Wrote " + path + ": a model for " + teacher + " with " + weights +
                      " weights, from " + lifetimes + " lifetimes.\n";
+  if (const auto& check = result.check) {
+    members.insert(members.end(), {{"held_out_pairs", std::to_string(check->pairs)},
+                                   {"is_general", check->kept ? "false" : "true"}});
+    if (check->pairs > 1) {
+      members.insert(members.end(), {{"gain", host::fixed(check->gain, 4)},
+                                     {"gain_low", host::fixed(check->low, 4)},
+                                     {"gain_high", host::fixed(check->high, 4)}});
+    }
+    text += "Check: " + check->text() + ".\n";
+  }
   if (const auto& errors = result.errors) {
     Table table;
     const auto add = [&](const char* name, const char* meaning, double error) {
