@@ -35,8 +35,9 @@ Status run_teacher(const char* name) {
   const rung_task target{};
   const rung_model model = to_c(which == "mmacl" ? kMmAclModel : kPaperModel);
   const rung_setting setting{which == "manual" ? "stage_tasks" : "value_threshold", kBounds, 1};
-  rung_teacher_options options{name,     {4, 0, nullptr, nullptr, nullptr},    1, &target, &model,
-                               &setting, which == "manual" || which == "spdl", 0, 0};
+  rung_teacher_options options{
+      name,     {4, 0, nullptr, nullptr, nullptr},    1, &target, &model,
+      &setting, which == "manual" || which == "spdl", 0, 0,       sizeof options};
   rung_teacher* teacher = nullptr;
   if (rung_teacher_create(&options, memory, sizeof memory, &teacher).code != 0) {
     options.space = {0, 1, kBounds, kBounds + 1, nullptr};

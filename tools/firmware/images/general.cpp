@@ -4,6 +4,10 @@
 #include "drill.hpp"
 #include "rung/teach/mmacl.hpp"
 
+#ifndef RUNG_DIMS
+#define RUNG_DIMS 4
+#endif
+
 namespace {
 
 #if RUNG_DIMS == 0
