@@ -255,7 +255,7 @@ void CurrotCore::own_fields(Archive& archive) {
   const int particles = memory_.kept.capacity();
   archive.field(next_particle_, 0, particles - 1);
   archive.field(credit_, 0, 65535);
-  pool_fields(archive, memory_.particles);
+  archive.expect(pool_fields(archive, memory_.particles) == particles);
   archive.expect(memory_.particle_goals.fields(archive) == particles);
   archive.expect(memory_.kept_goals.fields(archive) == particles);
   memory_.kept.fields(archive);

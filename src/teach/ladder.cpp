@@ -60,27 +60,34 @@ int LadderCore::waiting() const {
   return std::accumulate(memory_.waiting.begin(), memory_.waiting.end(), 0);
 }
 
-Task LadderCore::task_between(int rung, float part) const {
+UnitPoint LadderCore::point_on(int rung, float part) const {
   const float level = static_cast<float>(rung % config_.levels) + part;
   const float share = std::min(level / static_cast<float>(config_.levels - 1), 1.0F);
-  if (share == 1.0F && has_target() && limits().permit(target())) return target();
   const int kind = rung / config_.levels;
   UnitPoint point = memory_.easy.found.point(kind % memory_.easy.found.size());
   const UnitPoint top = memory_.tops.point(kind);
   for (int dim = 0; dim < width(); ++dim) point[dim] += share * (top[dim] - point[dim]);
-  return task_at(point);
+  return point;
+}
+
+Task LadderCore::task_near(int rung, Rng* rng) const {
+  const float part = rng != nullptr ? rng->uniform() : 0.0F;
+  const bool at_top = rung % config_.levels == config_.levels - 1;
+  if (at_top && has_target() && limits().permit(target())) return target();
+  const UnitPoint point = point_on(rung, part);
+  return rng != nullptr ? lesson_task_at(point, *rng) : task_at(point);
 }
 
 int LadderCore::task_on(int rung) const {
   if (config_.grid) return allowed_task_near(rung);
-  return allowed(memory_.tasks[rung]) ? memory_.tasks[rung] : task_between(rung, 0.0F).index;
+  return allowed(memory_.tasks[rung]) ? memory_.tasks[rung] : task_near(rung, nullptr).index;
 }
 
 // Finding the nearest instance is slow, so it is done only when a kind's line changes.
 void LadderCore::lay_rungs(int kind) {
   if (!space().finite() || !memory_.easy.done()) return;
   for (int rung = kind * config_.levels; rung < (kind + 1) * config_.levels; ++rung)
-    memory_.tasks[rung] = task_between(rung, 0.0F).index;
+    memory_.tasks[rung] = task_near(rung, nullptr).index;
 }
 
 void LadderCore::lay_all_rungs() {
@@ -94,8 +101,8 @@ Lesson LadderCore::draw(Rng& rng) const {
   lesson.origin = 0;
   for (int left = rng.below(climbers); (left -= memory_.waiting[lesson.origin]) >= 0;)
     ++lesson.origin;
-  lesson.task = space().finite() ? space().task(task_on(lesson.origin))
-                                 : task_between(lesson.origin, rng.uniform());
+  lesson.task =
+      space().finite() ? space().task(task_on(lesson.origin)) : task_near(lesson.origin, &rng);
   for (int rung = 0; rung < rungs() && space().finite(); ++rung) {
     if (memory_.waiting[rung] > 0 && task_on(rung) == lesson.task.index)
       lesson.probability +=
@@ -161,7 +168,7 @@ void LadderCore::own_fields(Archive& archive) {
   archive.depends_on("grid", config_.grid);
   archive.field(next_kind_, 0, kinds_ - 1);
   archive.array(memory_.waiting, 0, kMostOnARung);
-  archive.array(memory_.tasks, 0, std::max(space().tasks - 1, 0));
+  task_list_fields(archive, memory_.tasks);
   archive.expect(memory_.tops.fields(archive) == kinds_);
   memory_.easy.found.fields(archive);
   memory_.easy.trials.fields(archive);

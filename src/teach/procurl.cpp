@@ -24,9 +24,23 @@ void ProcurlCore::start(const Config& config, const Buffers& buffers) {
 }
 
 void ProcurlCore::on_start() {
-  const int size = pool_is_space() ? space().tasks : memory_.scores.size();
-  for (int i = 0; i < size; ++i)
+  for (int i = 0; i < pool_size(); ++i)
     place(memory_.pool, i, pool_is_space() ? Task(i) : draw_uniform(rng()).task, 1.0F);
+}
+
+// With more or fewer tasks the results still hold, and a new pool is scored from them.
+void ProcurlCore::on_load() {
+  bool fits = memory_.pool.points.size() == pool_size();
+  for (int i = 0; i < pool_size() && pool_is_space(); ++i)
+    fits = fits && memory_.pool.tasks[i] == i;
+  next_scored_ %= pool_size();
+  if (fits) return;
+  memory_.pool.points.clear();
+  on_start();
+  if (memory_.results.size() == 0) return;
+  sample_aim();
+  for (int i = 0; i < pool_size(); ++i) score(i);
+  weigh_scores();
 }
 
 void ProcurlCore::on_record(const Lesson& lesson, const Result& result) {
@@ -84,7 +98,7 @@ void ProcurlCore::weigh_scores() {
 }
 
 void ProcurlCore::own_fields(Archive& archive) {
-  archive.field(next_scored_, 0, memory_.pool.points.size() - 1);
+  archive.field(next_scored_, 0, memory_.scores.size() - 1);
   archive.field(credit_, 0, 65535);
   pool_fields(archive, memory_.pool);
   archive.array(memory_.scores, 0.0F, 1.0F);

@@ -52,6 +52,24 @@ Task SpatialTeacher::task_at(const UnitPoint& point) const {
   return task;
 }
 
+Task SpatialTeacher::lesson_task_at(UnitPoint point, Rng& rng) const {
+  constexpr float kLeastScatter = 0.05F;  // Of the allowed width.
+  for (int dim = 0; dim < space().dims; ++dim) {
+    const auto [lowest, highest] = limits().bounds(dim);
+    const float low = space().to_unit(dim, lowest);
+    const float high = space().to_unit(dim, highest);
+    const auto scatter = [&](float overshoot) {
+      return rng.uniform() * std::clamp(overshoot, kLeastScatter * (high - low), high - low);
+    };
+    if (lowest > space().low[dim] && point[dim] <= low) {
+      point[dim] = low + scatter(low - point[dim]);
+    } else if (highest < space().high[dim] && point[dim] >= high) {
+      point[dim] = high - scatter(point[dim] - high);
+    }
+  }
+  return task_at(point);
+}
+
 int SpatialTeacher::allowed_task_near(int task) const {
   if (allowed(task)) return task;
   const TaskSet& members = limits().tasks();
@@ -184,8 +202,8 @@ Lesson SpatialTeacher::draw_from(const TaskPool& pool, float uniform_share, Rng&
       if (weight > 0.0F) chosen = index;
       left -= weight;
     }
-    lesson.task =
-        space().finite() ? space().task(pool.tasks[chosen]) : task_at(pool.points.point(chosen));
+    lesson.task = space().finite() ? space().task(pool.tasks[chosen])
+                                   : lesson_task_at(pool.points.point(chosen), rng);
   }
   if (!space().finite()) return lesson;
   float own = 0.0F;
@@ -204,12 +222,18 @@ void SpatialTeacher::weigh_pool(const TaskPool& pool, float uniform_share,
     weights[pool.tasks[index]] += (1.0F - uniform_share) * allowed_weight(pool, index) / total;
 }
 
-void SpatialTeacher::pool_fields(Archive& archive, TaskPool& pool) const {
-  const int size = pool.points.size();
-  archive.expect(pool.points.fields(archive) == size);
-  archive.array(pool.tasks, 0, std::max(space().tasks - 1, 0));
-  if (!archive.loading()) return;
+int SpatialTeacher::pool_fields(Archive& archive, TaskPool& pool) const {
+  const int size = pool.points.fields(archive);
+  task_list_fields(archive, pool.tasks);
+  if (!archive.loading()) return size;
   for (float& weight : pool.points.values()) weight = std::clamp(weight, 0.0F, 1.0F);
+  return size;
+}
+
+void SpatialTeacher::task_list_fields(Archive& archive, Span<int> tasks) const {
+  archive.array(tasks, 0, kMaxTasks - 1);
+  if (!archive.loading()) return;
+  for (int& task : tasks) task = std::min(task, space().tasks - 1);
 }
 
 void SpatialTeacher::spatial_fields(Archive& archive, std::initializer_list<TaskSamples*> all) {

@@ -82,7 +82,9 @@ class LadderCore : public Rule<LadderConfig, LadderBuffers, SpatialTeacher> {
   bool trying() const { return seeks_easy() && !memory_.easy.done(); }
   int waiting() const;
   // `part` of the way from that level to the next.
-  Task task_between(int rung, float part) const;
+  UnitPoint point_on(int rung, float part) const;
+  // With `rng`, anywhere in a box from that level up to the next.
+  Task task_near(int rung, Rng* rng) const;
   // Of a finite space.
   int task_on(int rung) const;
   void lay_rungs(int kind);

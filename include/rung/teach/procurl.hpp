@@ -73,10 +73,12 @@ class ProcurlCore : public Rule<ProcurlConfig, ProcurlBuffers, SpatialTeacher> {
   void weigh(Span<float> weights) const override { weigh_pool(memory_.pool, 0.0F, weights); }
   void on_record(const Lesson& lesson, const Result& result) override;
   void on_aim() override { memory_.aim_samples.clear(); }
+  void on_load() override;
   void own_fields(Archive& archive) override;
 
  private:
   bool pool_is_space() const { return space().finite() && space().tasks <= memory_.scores.size(); }
+  int pool_size() const { return pool_is_space() ? space().tasks : memory_.scores.size(); }
   float learning_potential(const UnitPoint& point) const;
   void sample_aim();
   void score(int index);

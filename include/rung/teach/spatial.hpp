@@ -50,6 +50,9 @@ class SpatialTeacher : public Teacher {
   UnitPoint point_of(const Task& task) const;
   // The allowed task that is nearest.
   Task task_at(const UnitPoint& point) const;
+  // The same for a lesson in a box. A point on or past one of the operator's limits is scattered
+  // inside it, by as much as it overshoots, so that lessons do not pile up on the edge.
+  Task lesson_task_at(UnitPoint point, Rng& rng) const;
   int allowed_task_near(int task) const;
   // Moves a point to within the operator's limits.
   void clip(UnitPoint& point) const;
@@ -82,7 +85,10 @@ class SpatialTeacher : public Teacher {
   Lesson draw_from(const TaskPool& pool, float uniform_share, Rng& rng) const;
   void weigh_pool(const TaskPool& pool, float uniform_share, Span<float> weights) const;
 
-  void pool_fields(Archive& archive, TaskPool& pool) const;
+  // These two keep what they can when the number of tasks has changed. The first returns the
+  // pool's stored size.
+  int pool_fields(Archive& archive, TaskPool& pool) const;
+  void task_list_fields(Archive& archive, Span<int> tasks) const;
   // List it last. If the space's bounds have changed it moves the samples to match, and if the aim
   // has, it calls on_aim().
   void spatial_fields(Archive& archive, std::initializer_list<TaskSamples*> all);
