@@ -25,6 +25,21 @@ TEST_CASE("a million tasks are drawn fairly, the last ones too", "[parts]") {
   REQUIRE(probabilities(*teacher).back() == Approx(1e-6).epsilon(1e-4));
 }
 
+// A teacher that took O(N) for each call would need many minutes here.
+TEST_CASE("all but one of 200,000 tasks can be ruled out", "[parts][long]") {
+  FOR_EVERY_TEACHER;
+  if (subject.space != SpaceKind::discrete || (subject.kind->takes_model && subject.own_model))
+    return;
+  constexpr int kTasks = 200000;
+  Pupil pupil(subject, kTasks);
+  Teacher& teacher = pupil.teacher();
+  REQUIRE_OK(Drill(teacher).run(4));
+  int accepted = 0;
+  for (int task = 0; task < kTasks; ++task) accepted += teacher.allow(task, false).ok() ? 1 : 0;
+  REQUIRE(accepted == kTasks - 1);
+  REQUIRE(teacher.next().task.index == kTasks - 1);
+}
+
 TEST_CASE("a sum tree reaches tasks that lie between two points of a float", "[parts]") {
   const host::HeapMemory memory(1 << 16);
   Arena arena(memory);
