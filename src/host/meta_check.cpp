@@ -10,14 +10,18 @@ namespace rung::host {
 namespace {
 
 constexpr double kTolerated = 1.1;
-constexpr double kNinetyPercent = 1.2816;  // Of a normal distribution, in standard deviations.
 // A few pairs can agree by luck, so the decision adds two with the spread that is usual.
 constexpr double kUsualPairs = 2.0;
 constexpr double kUsualCostSd = 0.5;
 constexpr double kUsualErrorSd = 0.15;
 
-// The 97.5% point of Student's t. Past the table, the formula is within 0.5%.
-double student(int freedom) {
+// Two points of Student's t. Past their tables, the formulas are within 0.5%.
+double student_90(int freedom) {
+  constexpr std::array<double, 4> kFirst{3.078, 1.886, 1.638, 1.533};
+  return freedom <= 4 ? kFirst[freedom - 1] : 1.2816 + 0.86 / (freedom - 0.55);
+}
+
+double student_975(int freedom) {
   constexpr std::array<double, 4> kFirst{12.706, 4.303, 3.182, 2.776};
   return freedom <= 4 ? kFirst[freedom - 1] : 1.96 + 2.4 / (freedom - 1.1);
 }
@@ -43,14 +47,14 @@ MetaCheck MetaCheck::of(Basis basis, const std::vector<double>& log_gains) {
   double squares = 0.0;
   for (const double gain : log_gains) squares += (gain - mean) * (gain - mean);
   const int freedom = check.pairs - 1;
-  const double margin = student(freedom) * std::sqrt(squares / freedom / check.pairs);
+  const double margin = student_975(freedom) * std::sqrt(squares / freedom / check.pairs);
   check.gain = std::exp(mean);
   check.low = std::exp(mean - margin);
   check.high = std::exp(mean + margin);
   const double usual = basis == Basis::early_error ? kUsualErrorSd : kUsualCostSd;
   const double variance = (squares + kUsualPairs * usual * usual) / (freedom + kUsualPairs);
-  check.kept = mean > 0.0 &&
-               mean - kNinetyPercent * std::sqrt(variance / check.pairs) > -std::log(kTolerated);
+  check.kept = mean > 0.0 && mean - student_90(freedom) * std::sqrt(variance / check.pairs) >
+                                 -std::log(kTolerated);
   return check;
 }
 

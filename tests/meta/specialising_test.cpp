@@ -166,7 +166,7 @@ TEST_CASE("a new model is kept only on evidence", "[meta]") {
   REQUIRE(std::log(three.gain) == Approx(0.7));
   REQUIRE(std::log(three.low) == Approx(0.7 - 4.303 * 0.2 / std::sqrt(3.0)));
   REQUIRE(!check({5.0}).kept);
-  REQUIRE(!check({0.1, 0.1}).kept);
+  REQUIRE(!check({0.6, 0.6}).kept);
   REQUIRE(check(std::vector<double>(20, 0.1)).kept);
   REQUIRE(!check(std::vector<double>(50, -0.01)).kept);
 }
