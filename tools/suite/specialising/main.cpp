@@ -2,7 +2,8 @@
 // general model on new learners. A figure is the general model's steps over the other's.
 //
 //   rung-specialising [--families training|held-out] [--problems N] [--first-seed N] [--seeds N]
-//                     [--lifetimes 10,150] [--threads N] [settings of meta-train]
+//                     [--lifetimes 10,150] [--by meta-train|fit] [--threads N]
+//                     [settings of meta-train]
 #include <cmath>
 #include <cstdio>
 
@@ -19,6 +20,7 @@ namespace {
 
 struct Plan {
   MetaConfig config;
+  bool from_logs = false;
   Numbers budgets;
   int problems = 0;  // Of each family.
   std::uint64_t first_seed = 0;
@@ -44,6 +46,23 @@ lab::Values steps_under(const Model& model, const DrawnProblem& drawn, std::uint
   return steps;
 }
 
+host::Stored make_model(const DrawnProblem& drawn, const MetaConfig& config, bool from_logs) {
+  if (!from_logs) {
+    host::MetaOptions options;
+    options.threads = 1;
+    return host::meta_train(drawn.simulator, drawn.problem, config, options).stored;
+  }
+  const host::Collector collector(drawn.simulator, drawn.problem, config, nullptr);
+  host::LifetimeFit fit(config, drawn.problem.space);
+  for (int lifetime = 0; lifetime < config.lifetimes; ++lifetime) {
+    const Assignment assignment = collector.assignment(((config.seed + 1) << 32U) + lifetime);
+    host::EventList list;
+    collector.run(assignment, list);
+    fit.add({assignment.seed, assignment.target, list.events});
+  }
+  return fit.finish(1, nullptr);
+}
+
 std::vector<Outcome> run_problem(const Plan& plan, const Family& family, std::uint64_t seed) {
   const DrawnProblem drawn = draw_problem(family, seed);
   const std::uint64_t first_learner = seed * plan.seeds;
@@ -53,15 +72,12 @@ std::vector<Outcome> run_problem(const Plan& plan, const Family& family, std::ui
     MetaConfig config = plan.config;
     config.lifetimes = static_cast<int>(budget);
     config.seed = seed;
-    host::MetaOptions options;
-    options.threads = 1;
     Outcome& outcome = outcomes.emplace_back(Outcome{{general, general}});
     try {
-      const host::MetaResult result =
-          host::meta_train(drawn.simulator, drawn.problem, config, options);
-      outcome.kept = result.check->kept;
+      const host::Stored stored = make_model(drawn, config, plan.from_logs);
+      outcome.kept = stored.model().checksum() != general_model().checksum();
       if (outcome.kept)
-        outcome.steps.below = steps_under(result.stored.model(), drawn, first_learner, plan.seeds);
+        outcome.steps.below = steps_under(stored.model(), drawn, first_learner, plan.seeds);
     } catch (const host::Error& error) {
       // Without a new model, the user still has the general one.
       std::fprintf(stderr, "%s, seed %s: %s\n", family.name, std::to_string(seed).c_str(),
@@ -97,6 +113,10 @@ void run(lab::Flags flags) {
     throw lab::UsageError("--families is training or held-out");
   const std::vector<Family>& families =
       which == "training" ? training_families() : held_out_families();
+  const std::string command = flags.text("by").value_or("meta-train");
+  if (command != "meta-train" && command != "fit")
+    throw lab::UsageError("--by is meta-train or fit");
+  plan.from_logs = command == "fit";
   plan.budgets = lab::parse_numbers(flags.text("lifetimes").value_or("10,150"), "--lifetimes");
   plan.problems = static_cast<int>(flags.count("problems", 1, 1000).value_or(4));
   plan.first_seed = flags.count("first_seed", 0, 1000000).value_or(700001);
