@@ -3,6 +3,7 @@
 #include <cmath>
 #include <filesystem>
 #include <functional>
+#include <tuple>
 
 #include "log_table.hpp"
 #include "rung/core/finite.hpp"

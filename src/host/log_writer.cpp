@@ -1,6 +1,7 @@
 #include "rung/host/log_writer.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "log_columns.hpp"
 #include "rung/host/csv.hpp"
