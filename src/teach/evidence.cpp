@@ -46,7 +46,9 @@ void Standards::describe(const Evidence& evidence, float forecast, Features& fea
   features[Feature::chance] = 2.0F * chance;
   // Lengths may differ by far more than they did in training, and must not drown all else.
   const float length = std::log((evidence.steps + 1.0F) / (usual_steps + 1.0F));
-  features[Feature::length] = trust * std::clamp(length, -2.0F, 2.0F);
+  // Episodes that all end alike teach nothing, so it is no merit that they are short.
+  const float merit = length < 0.0F ? seen_spread / (seen_spread + kNoSpread) : 1.0F;
+  features[Feature::length] = trust * merit * std::clamp(length, -2.0F, 2.0F);
   features[Feature::practice] = std::log(1.0F + evidence.practice);
   features[Feature::spread] = std::log(std::sqrt(std::max(variance, 0.0F)) + 0.03F);
   features[Feature::scaled_return] =
