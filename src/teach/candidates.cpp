@@ -12,6 +12,8 @@ namespace {
 // For each episode. With hundreds of episodes in an update, fewer will do.
 constexpr float kMostProposals = 2.0F;
 constexpr float kFewestProposals = 0.25F;
+// For each lesson, so that a batch of thousands does not all come from the same few candidates.
+constexpr float kProposalsInCrowd = 0.125F;
 // An episode whose grade beats the map's forecast by this much gets a child at once.
 constexpr float kSurprise = 0.5F;
 // A parent is the best of a few episodes that are drawn from the latest ones.
@@ -101,7 +103,9 @@ void Candidates::tick(const Standards& standards, Rng& rng) {
 
 void Candidates::top_up(const Standards& standards, Rng& rng) {
   Point storage;
-  if (size_ < kCapacity) propose(used(storage), false, standards, rng);
+  const bool crowded = standards.concurrency > RecentEpisodes::kCapacity;
+  if (size_ < kCapacity || (crowded && rng.chance(kProposalsInCrowd)))
+    propose(used(storage), false, standards, rng);
 }
 
 float Candidates::weight_of(int instance) const {

@@ -124,8 +124,9 @@ float DifficultyMap::learn(Span<const float> point, float grade, const Controls&
     uncertainty = std::max(uncertainty - reach * reach * gain * information, 0.0F);
   };
   correct(level_, level_variance_, 1.0F);
-  // A filter remembers for the inverse root of its drift, so this stretches that by 1 / pace.
-  const float drift = controls.level_drift * clock.pace * clock.pace;
+  // A filter remembers for the inverse root of its drift. This stretches that by more than 1 /
+  // pace, so that the level does not swing when a batch's failures all come before its successes.
+  const float drift = controls.level_drift * clock.pace * clock.pace * std::sqrt(clock.pace);
   level_variance_ = std::min(level_variance_ + drift, kLevelVariance);
   for (int dim = 0; dim < point.size(); ++dim) {
     const Touch touch(dim, point[dim]);

@@ -15,7 +15,7 @@ constexpr float kSlowerRate = 0.012F;
 constexpr float kPracticeTicks = 24.0F;
 constexpr float kFirstTries = 16.0F;
 constexpr float kForgiveness = 8.0F;
-constexpr float kMostEffort = 3.5F;
+constexpr float kMostEffort = 1.4F;  // Even then a task stays ahead of one that never varies.
 constexpr float kNoSpread = 0.05F;
 constexpr float kMonotonyRate = 0.1F;
 
@@ -27,9 +27,11 @@ float Standards::grade(float success, float total_return) const {
   return success + (1.0F - success) * failure_credit * scaled;
 }
 
-float Standards::spread(float return_variance) const {
+float Standards::spread(const Evidence& evidence) const {
   const float range = judge.returns().high() - judge.returns().low();
-  return range > 0.0F ? std::min(std::sqrt(return_variance) / range, 1.0F) : 0.0F;
+  const float of_returns = range > 0.0F ? std::sqrt(evidence.return_variance) / range : 0.0F;
+  const float of_success = std::sqrt(std::max(evidence.success * (1.0F - evidence.success), 0.0F));
+  return std::min(std::max(of_returns, of_success), 1.0F);
 }
 
 // The constants inside the logarithms keep them from falling without limit.
@@ -39,7 +41,7 @@ void Standards::describe(const Evidence& evidence, float forecast, Features& fea
     return expected + trust * (seen - expected);
   };
   const float chance = backed(grade(evidence.success, evidence.mean_return), forecast);
-  const float seen_spread = spread(evidence.return_variance);
+  const float seen_spread = spread(evidence);
   const float variance = backed(seen_spread * seen_spread, forecast * (1.0F - forecast));
   features[Feature::log_chance] = std::log(chance + 0.02F);
   features[Feature::log_failure] = std::log(1.02F - chance);
@@ -51,8 +53,6 @@ void Standards::describe(const Evidence& evidence, float forecast, Features& fea
   features[Feature::length] = trust * merit * std::clamp(length, -2.0F, 2.0F);
   features[Feature::practice] = std::log(1.0F + evidence.practice);
   features[Feature::spread] = std::log(std::sqrt(std::max(variance, 0.0F)) + 0.03F);
-  features[Feature::scaled_return] =
-      2.0F * backed(judge.returns().scale(evidence.mean_return), forecast);
 }
 
 void TrackRecord::add(const Result& result, const Standards& standards, float memory_ticks) {
@@ -60,10 +60,11 @@ void TrackRecord::add(const Result& result, const Standards& standards, float me
   latest_ = evidence(standards, memory_ticks);
   last_tick_ = standards.clock.ticks;
   latest_.practice += pace;
-  // The means span all of this task's lessons that run at once, so the first to end cannot sway
-  // them.
+  // The means span more than this task's lessons that run at once, so that neither the first to end
+  // nor the stragglers, after its share has fallen, can sway them.
   const float share = std::min(latest_.practice / (kPracticeTicks * Clock::kTickEpisodes), 1.0F);
-  const float window = std::max(kMeanEpisodes / pace, share * standards.concurrency);
+  const float window =
+      std::max(kMeanEpisodes / pace, 2.0F * std::sqrt(share) * standards.concurrency);
   latest_.episodes = latest_.episodes * (1.0F - 1.0F / window) + 1.0F;
   const float weight = 1.0F / latest_.episodes;
   const float surprise = result.total_return - latest_.mean_return;
@@ -88,7 +89,7 @@ void TrackRecord::add(const Result& result, const Standards& standards, float me
                  0.0F, kMostEffort);
   // Unlike the evidence it does not fade, so a task that has never varied is tried ever more
   // seldom.
-  const bool varies = standards.spread(latest_.return_variance) > kNoSpread;
+  const bool varies = standards.spread(latest_) > kNoSpread;
   monotony_ += varies ? -0.5F * monotony_ : kMonotonyRate * pace * (1.0F - monotony_);
 }
 

@@ -225,7 +225,7 @@ Cues GeneralMixer::gather_cues() const {
   // A young lifetime has seen too few returns to know a good one.
   cues[Cue::aim_return] =
       flag(return_only) * trust * now.grade(0.0F, aim.mean_return) * (1.0F - cues[Cue::youth]);
-  cues[Cue::aim_spread] = 3.0F * trust * std::min(now.spread(aim.return_variance), 0.5F);
+  cues[Cue::aim_spread] = 3.0F * trust * std::min(now.spread(aim), 0.5F);
   cues[Cue::aim_trend] = aim_record_.progress();
   const float forecast =
       candidates_ != nullptr ? candidates_->aim_forecast() : 0.5F * lately_.grade;

@@ -229,8 +229,8 @@ TEST_CASE("weights of the general kind keep their meaning", "[mmacl]") {
     const Task task = teacher->preview(rng);
     for (int dim = 0; dim < 4; ++dim) seen[dim] += 1e-3F * task.context[dim];
   }
-  const Floats expected = in_box ? Floats{0.5076F, 0.5187F, 0.4454F, 0.5587F}
-                                 : Floats{0.2135F, 0.1644F, 0.1495F, 0.4726F};
+  const Floats expected = in_box ? Floats{0.5968F, 0.6330F, 0.4253F, 0.5286F}
+                                 : Floats{0.1991F, 0.1234F, 0.1206F, 0.5569F};
   for (int i = 0; i < 4; ++i) {
     INFO(seen[i]);
     CHECK(std::abs(seen[i] - expected[i]) < 1e-3F);

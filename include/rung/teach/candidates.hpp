@@ -42,7 +42,8 @@ class Candidates {
   // Takes in an episode, and makes as many candidates as are due.
   void learn(const Task& task, const Result& result, const Standards& standards, Rng& rng);
   void tick(const Standards& standards, Rng& rng);
-  // Makes one more candidate if the pool is not full.
+  // Follows a lesson. Makes a candidate if the pool is not full, and at times if very many lessons
+  // run.
   void top_up(const Standards& standards, Rng& rng);
 
   // The weights are those of the softmax over the scores.

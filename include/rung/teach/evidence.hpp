@@ -39,8 +39,9 @@ struct Standards {
 
   // From 0 to 1: the success, with some credit for a good return. Without any, the scaled return.
   float grade(float success, float total_return) const;
-  // The standard deviation of a return, as a share of the range of returns.
-  float spread(float return_variance) const;
+  // The standard deviation of the success, or of the return as a share of the range of returns,
+  // whichever is more. Tasks may pay in very different amounts, which makes the second small.
+  float spread(const Evidence& evidence) const;
   // Fills in the features that come from evidence. `forecast` is the grade expected without any.
   void describe(const Evidence& evidence, float forecast, Features& features) const;
 };

@@ -21,18 +21,17 @@ namespace rung {
 // What is known about a candidate. Each is scaled to vary by about 1.
 struct Feature {
   enum : int {
-    log_chance,     // Of success.
-    log_failure,    // The logarithm of the chance of failure.
-    chance,         // With those two it can make a peak at any chance.
-    length,         // Of its episodes, beside the usual one, as a logarithm.
-    practice,       // How much it has been practised lately.
-    spread,         // Of its returns, as a logarithm. A learner learns from differences.
-    scaled_return,  // Among recent returns.
-    progress,       // The rise of its chance over a longer time.
-    effort,         // The practice spent on it while its chance stayed in the middle.
-    monotony,       // For how many episodes its own returns have hardly varied.
-    distance,       // From the aim, in the dimensions that matter.
-    detour,         // Its distance from the line between the easiest task and the aim.
+    log_chance,   // Of success.
+    log_failure,  // The logarithm of the chance of failure.
+    chance,       // With those two it can make a peak at any chance.
+    length,       // Of its episodes, beside the usual one, as a logarithm.
+    practice,     // How much it has been practised lately.
+    spread,       // Of its results, as a logarithm. A learner learns from differences.
+    progress,     // The rise of its chance over a longer time.
+    effort,       // The practice spent on it while its chance stayed in the middle.
+    monotony,     // For how many episodes its own returns have hardly varied.
+    distance,     // From the aim, in the dimensions that matter.
+    detour,       // Its distance from the line between the easiest task and the aim.
     count
   };
 };

@@ -16,8 +16,7 @@ struct Omission {
 const std::vector<Omission>& omissions() {
   static const std::vector<Omission> all{
       {"chance of success", {Feature::log_chance, Feature::log_failure, Feature::chance}, {}},
-      {"spread of returns", {Feature::spread}, {}},
-      {"scaled return", {Feature::scaled_return}, {}},
+      {"spread of results", {Feature::spread}, {}},
       {"episode length", {Feature::length}, {}},
       {"practice", {Feature::practice}, {}},
       {"progress", {Feature::progress}, {}},

@@ -7,16 +7,39 @@
 
 namespace rung::suite {
 
-inline constexpr std::string_view kOutputNames[] = {
-    "log_chance",    "log_failure",  "chance",          "length",
-    "practice",      "spread",       "scaled_return",   "progress",
-    "effort",        "monotony",     "distance",        "detour",
-    "aim_share",     "search_share", "prior_episodes",  "failure_credit",
-    "step",          "pull",         "pull_spread",     "fresh_share",
-    "line_share",    "line_reach",   "probe_share",     "candidate_parents",
-    "retreat_share", "sharpness",    "level_drift",     "shape_drift",
-    "slope",         "decisiveness", "effort_aversion", "fast_memory",
-    "middle_memory", "slow_memory"};
+inline constexpr std::string_view kOutputNames[] = {"log_chance",
+                                                    "log_failure",
+                                                    "chance",
+                                                    "length",
+                                                    "practice",
+                                                    "spread",
+                                                    "progress",
+                                                    "effort",
+                                                    "monotony",
+                                                    "distance",
+                                                    "detour",
+                                                    "aim_share",
+                                                    "search_share",
+                                                    "prior_episodes",
+                                                    "failure_credit",
+                                                    "step",
+                                                    "pull",
+                                                    "pull_spread",
+                                                    "fresh_share",
+                                                    "line_share",
+                                                    "line_reach",
+                                                    "probe_share",
+                                                    "candidate_parents",
+                                                    "retreat_share",
+                                                    "sharpness",
+                                                    "level_drift",
+                                                    "shape_drift",
+                                                    "slope",
+                                                    "decisiveness",
+                                                    "effort_aversion",
+                                                    "fast_memory",
+                                                    "middle_memory",
+                                                    "slow_memory"};
 static_assert(std::size(kOutputNames) == Output::count);
 
 inline constexpr std::string_view kCueNames[] = {
