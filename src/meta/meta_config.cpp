@@ -13,7 +13,7 @@ constexpr auto defaults_of(const std::variant<Configs...>& /*any*/) {
 constexpr auto kMethods = defaults_of(MethodConfig());
 
 const char* teacher_of(const MethodConfig& method) {
-  return std::visit(
+  return detail::visit(
       [](const auto& chosen) { return std::decay_t<decltype(chosen)>::Shape::kTeacher; }, method);
 }
 
@@ -54,7 +54,7 @@ Status MetaConfig::choose_teacher(std::string_view name) {
 const char* MetaConfig::teacher() const { return teacher_of(method); }
 
 bool MetaConfig::needs_target() const {
-  return std::visit([](const auto& chosen) { return chosen.kNeedsTarget; }, method);
+  return detail::visit([](const auto& chosen) { return chosen.kNeedsTarget; }, method);
 }
 
 bool MetaConfig::undecided() const {
@@ -94,7 +94,7 @@ Status MetaConfig::check(const TaskSpace& space) const {
   RUNG_TRY(require(!without_target || !needs_target(), Code::missing,
                    "a target, which this teacher needs,"));
   const int to_run = use == MetaUse::fit ? 0 : lifetimes;
-  return std::visit([&](const auto& chosen) { return chosen.check(to_run); }, method);
+  return detail::visit([&](const auto& chosen) { return chosen.check(to_run); }, method);
 }
 
 Assignment MetaConfig::assign(const TaskSpace& space, std::uint64_t lifetime_seed,
@@ -110,7 +110,7 @@ Assignment MetaConfig::assign(const TaskSpace& space, std::uint64_t lifetime_see
     assignment.target =
         std::optional(space.task(static_cast<int>(targets[rng.below(targets.size())])));
   }
-  std::visit([&](const auto& chosen) { chosen.plan(assignment, model, trained); }, method);
+  detail::visit([&](const auto& chosen) { chosen.plan(assignment, model, trained); }, method);
   return assignment;
 }
 

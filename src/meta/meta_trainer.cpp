@@ -18,7 +18,7 @@ MetaTrainer::Parts::Parts(Arena& arena, const MetaConfig& config, const SpaceSha
     method = new (detail::Place{place}) Chosen(arena, chosen, space);
     return method->model().shape;
   };
-  const int floats = std::visit(build, config.method).size().with_frame();
+  const int floats = detail::visit(build, config.method).size().with_frame();
   learned = arena.take<float>(floats);
   next = arena.take<float>(floats);
 }

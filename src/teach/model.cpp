@@ -70,15 +70,15 @@ bool GeneralShape::fits(const SpaceShape& other) const {
 Model general_model() { return {GeneralShape(), Scorer::general_weights()}; }
 
 FlatShape ModelShape::flat() const {
-  return std::visit([](const auto& shape) { return shape.flat(); }, kind_);
+  return detail::visit([](const auto& shape) { return shape.flat(); }, kind_);
 }
 
 const char* ModelShape::teacher() const {
-  return std::visit([](const auto& shape) { return shape.kTeacher; }, kind_);
+  return detail::visit([](const auto& shape) { return shape.kTeacher; }, kind_);
 }
 
 ModelSize ModelShape::size() const {
-  return std::visit([](const auto& shape) { return shape.size(); }, kind_);
+  return detail::visit([](const auto& shape) { return shape.size(); }, kind_);
 }
 
 Status ModelShape::check() const {

@@ -50,7 +50,7 @@ struct MetaConfig {
                     "auto|outcomes|specialise"},
             mmacl_method);
     }
-    std::visit([&](auto& chosen) { chosen.settings(visit, use); }, method);
+    detail::visit([&](auto& chosen) { chosen.settings(visit, use); }, method);
   }
 
   // Takes the default method of the teacher with that name.

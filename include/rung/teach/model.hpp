@@ -6,10 +6,9 @@
 // of format version 1 end before the frame.
 #pragma once
 
-#include <variant>
-
 #include "rung/core/archive.hpp"
 #include "rung/core/settings.hpp"
+#include "rung/core/variant.hpp"
 #include "rung/teach/task_space.hpp"
 
 namespace rung {
@@ -164,7 +163,7 @@ class ModelShape {
 
   template <class Visit>
   void settings(Visit&& visit) {
-    std::visit([&](auto& shape) { shape.settings(visit); }, kind_);
+    detail::visit([&](auto& shape) { shape.settings(visit); }, kind_);
   }
   Status check() const;
   // Lists the sizes as stored values, for files that describe themselves.

@@ -2,8 +2,6 @@
 // flash slots, so that the check for a heap and for double precision covers the whole library.
 #include "board.hpp"
 #include "cart_pole_setup.hpp"
-#include "mmacl_model.hpp"
-#include "paper_model.hpp"
 #include "rung/rung.h"
 #include "rung/store/flash_slots.hpp"
 
@@ -16,24 +14,22 @@ rung::Learner<rung::CartPole> learner;
 
 Status from_c(rung_status status) { return {static_cast<rung::Code>(status.code), status.subject}; }
 
-rung_model to_c(const rung::Model& model) {
-  return {static_cast<int>(model.shape.flat().method),
-          0,
-          4,
-          0,
-          1,
-          model.shape.units(),
-          model.shape.flat().period,
-          0,
-          model.weights.size(),
-          model.weights.data()};
+// Small models of zeros, since the unoptimised library leaves no flash for real ones.
+rung_model blank_model(rung::Method method) {
+  static const float kZeros[512] = {};
+  constexpr int kUnits = 2;
+  const rung::ModelShape shape(method, {rung::SpaceKind::discrete, 4, 0}, rung::Context::losses,
+                               kUnits);
+  const int count = std::min<int>(shape.weight_count(), std::size(kZeros));
+  return {static_cast<int>(method), 0, 4, 0, 1, kUnits, 4, 0, count, kZeros};
 }
 
 Status run_teacher(const char* name) {
   static constexpr float kBounds[] = {0.0F, 1.0F};
   const std::string_view which = name;
   const rung_task target{};
-  const rung_model model = to_c(which == "mmacl" ? kMmAclModel : kPaperModel);
+  const rung_model model =
+      blank_model(which == "mmacl" ? rung::Method::mmacl : rung::Method::mmacl_paper);
   const rung_setting setting{which == "manual" ? "stage_tasks" : "value_threshold", kBounds, 1};
   rung_teacher_options options{
       name,     {4, 0, nullptr, nullptr, nullptr},    1, &target, &model,
