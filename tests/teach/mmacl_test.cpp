@@ -108,7 +108,7 @@ TEST_CASE("mmacl needs no model in any space, and its model is why it helps", "[
   REQUIRE(run(climb, {"uniform"}, 6).episodes > 2.0 * episodes);
   // With the features' coefficients at 0, every candidate scores alike.
   Floats weights(general_model().weights.begin(), general_model().weights.end());
-  std::fill_n(weights.begin(), Feature::count * Cue::count, 0.0F);
+  std::fill_n(weights.begin(), int{Feature::count} * Cue::count, 0.0F);
   const Model blind{GeneralShape(), weights};
   REQUIRE(run(climb, {"mmacl", {}, &blind}, 6).episodes > 1.3 * episodes);
 }

@@ -4,6 +4,7 @@
 #include "cart_pole_setup.hpp"
 #include "rung/rung.h"
 #include "rung/store/flash_slots.hpp"
+#include "rung/teach/model.hpp"
 
 namespace {
 
