@@ -72,7 +72,9 @@ MetaConfig MetaConfig::settled(bool specialise) const {
         specialise && undecided() ? MmAclMethod::specialise : MmAclMethod::outcomes;
   // Otherwise check() refuses it.
   if (config.mmacl_method == MmAclMethod::specialise && changed_for_outcomes(*outcomes) == nullptr)
-    config.method = SpecialisingConfig{outcomes->cost, outcomes->generation_lifetimes};
+    // Assigning the alternative itself would link abort() in an unoptimised build.
+    config.method =
+        MethodConfig(SpecialisingConfig{outcomes->cost, outcomes->generation_lifetimes});
   return config;
 }
 
