@@ -31,7 +31,7 @@ Status write_model(const rung_model& given, Span<std::uint8_t> room, size_t& byt
   RUNG_TRY(to_model(given, model));
   FileBody body{{const_cast<float*>(model.weights.data()), model.weights.size()}};  // Only read.
   FileHeading heading;
-  heading.model_shape = model.shape;
+  heading.model_shape = std::optional(model.shape);
   const std::string_view name = model.shape.teacher();
   std::copy(name.begin(), name.end(), heading.teacher.begin());
   if (room.data() != nullptr) RUNG_TRY(write_file(buffer_storage(room), heading, body));

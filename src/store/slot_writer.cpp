@@ -1,7 +1,6 @@
 #include "rung/store/slot_writer.hpp"
 
 #include <algorithm>
-#include <optional>
 #include <tuple>
 
 namespace rung::detail {
@@ -63,7 +62,8 @@ void SlotSearch::advance(const Flash& flash, std::uint32_t bytes) {
 // Slots without a commit record come last. One of them is intact if the power failed just after
 // its checkpoint was written, or if only the record is damaged.
 void SlotSearch::take_next_slot(const Flash& flash) {
-  std::optional<Rank> next;
+  Rank next{0, 0};
+  bool found = false;
   std::uint32_t unreadable = 0;
   for (std::uint32_t index = 0; index < flash.slot_count; ++index) {
     Rank rank{0, index};
@@ -75,16 +75,18 @@ void SlotSearch::take_next_slot(const Flash& flash) {
       return;
     }
     highest_sequence_ = std::max(highest_sequence_, rank.first);
-    if (rank < rank_ && (!next || rank > *next)) next = rank;
+    if (rank >= rank_) continue;
+    next = std::max(next, rank);
+    found = true;
   }
-  done_ = !next;
+  done_ = !found;
   if (done_ && unreadable == flash.slot_count) {
     // Power cuts before the first save tear one slot. This is the driver or the chip failing.
     status_ = {Code::io_failed, "reading the flash"};
     blind_ = true;
   }
   if (done_) return;
-  rank_ = *next;
+  rank_ = next;
   const FlashSlot candidate(flash, slot());
   Envelope envelope;
   const Status status = envelope.read(candidate.storage(), candidate.state_offset());

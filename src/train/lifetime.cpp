@@ -112,7 +112,7 @@ Status Lifetime::on_update(Report& report) {
                                 evaluation));
     episodes_ += static_cast<std::uint64_t>(wanted);
     trajectory_steps_ += static_cast<std::uint64_t>(evaluation.steps);
-    report.trajectories = evaluation.encoding;
+    report.trajectories = std::optional(evaluation.encoding);
     Event encoded{EventKind::trajectory};
     encoded.task = Task::at(evaluation.encoding);
     RUNG_TRY(note(encoded));
