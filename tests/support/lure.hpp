@@ -20,9 +20,8 @@ class Lure final : public Student {
     return made;
   }
   static host::Simulator simulator() {
-    return [](const Problem& /*problem*/, std::uint64_t seed) {
-      return std::make_shared<Lure>(seed);
-    };
+    return
+        [](const Problem& /*problem*/, std::uint64_t seed) { return std::make_shared<Lure>(seed); };
   }
 
   Status step(Teacher& teacher, Listener& listener) override {
