@@ -2,7 +2,8 @@
 CODE = $(shell find include src tests tools docs -name '*.[ch]pp' -o -name '*.cc' -o -name '*.[ch]')
 PYTHON_CODE = $(shell find tools docs -name '*.py')
 # These include a header that their test exports.
-UNTIDIED = tests/cli/exported_policy.cc $(if $(TIDY_PLUGIN),,tools/tidy/skip_system_headers.cc)
+UNTIDIED = tests/cli/exported_policy.cc tests/import/warm_start.cc \
+  $(if $(TIDY_PLUGIN),,tools/tidy/skip_system_headers.cc)
 TIDY_SOURCES = $(filter %.cpp %.cc %.c,$(CODE))
 TIDY_FLAGS = $(STANDARD) $(INCLUDES) $(TEST_FLAGS) -Itools/firmware -Idocs/examples -Itests/store -DRUNG_RELEASE=2 -DRUNG_TEACHER=MmAclCore
 
