@@ -1,13 +1,15 @@
 # The long experiments. Each writes to build/results, and is only rerun if its file is removed.
 #
 # make fourroom-models  rebuilds the two models that ship for FourRoom
-# make results          runs everything in docs/results.md, and prints its tables and plots
+# make results          runs the papers' benchmarks of docs/results.md, and prints its tables and plots
 
 RESULTS := $(BUILD)/results
 RUNG ?= $(BUILD)/rung
 SHIPPED := tools/cli/models
 # No tuning and no meta-training has used these seeds.
 HELD_OUT := --first-seed 100001
+# These models of outcomes are measured in episodes, and as they are, however weak.
+IN_EPISODES := --cost episodes --held-out 0
 comma := ,
 list = $(subst $() ,$(comma),$(strip $(1)))
 
@@ -16,7 +18,7 @@ $(RESULTS):
 
 .PHONY: fourroom-models results
 fourroom-models: | $(RUNG)
-	$(RUNG) meta-train --env fourroom --lifetimes 12000 --out $(SHIPPED)/fourroom-mmacl.rung
+	$(RUNG) meta-train --env fourroom $(IN_EPISODES) --lifetimes 12000 --out $(SHIPPED)/fourroom-mmacl.rung
 	$(RUNG) meta-train --env fourroom --teacher mmacl-paper --lifetimes 150 --out $(SHIPPED)/fourroom-mmacl-paper.rung
 
 # Name, arguments of meta-train.
@@ -36,15 +38,15 @@ with = $(1):model=$(RESULTS)/$(2).rung
 FOUR_ROOM := --env fourroom $(HELD_OUT) --seeds 200 --stop-when-solved
 PAPER := --env fourroom --teacher mmacl-paper
 BUDGETS := 10 30 100 150 300 1440
-$(foreach n,$(BUDGETS),$(eval $(call model,mmacl-$(n),--env fourroom --lifetimes $(n))))
+$(foreach n,$(BUDGETS),$(eval $(call model,mmacl-$(n),--env fourroom $(IN_EPISODES) --lifetimes $(n))))
 $(foreach n,10 50 150,$(eval $(call model,paper-$(n),$(PAPER) --lifetimes $(n))))
 $(foreach c,none trajectories,$(eval $(call model,paper-$(c),$(PAPER) --lifetimes 150 --context $(c))))
-$(foreach n,300 1440,$(eval $(call model,rates-only-$(n),--env fourroom --lifetimes $(n) --rule-inputs rates)))
-$(eval $(call model,twenty-weights,--env fourroom --target 0 --lifetimes 1440 --rule-inputs rates-alone --live-after 0 --live-pairs 12 --live-rate 0.25 --rule-noise 1))
+$(foreach n,300 1440,$(eval $(call model,rates-only-$(n),--env fourroom $(IN_EPISODES) --lifetimes $(n) --rule-inputs rates)))
+$(eval $(call model,twenty-weights,--env fourroom $(IN_EPISODES) --target 0 --lifetimes 1440 --rule-inputs rates-alone --live-after 0 --live-pairs 12 --live-rate 0.25 --rule-noise 1))
 
 $(RESULTS)/from-logs.rung: | $(RUNG) $(RESULTS)
 	$(RUNG) collect --env fourroom --lifetimes 150 --out $(RESULTS)/log.csv --resume
-	$(RUNG) fit $(RESULTS)/log.csv --out $@
+	$(RUNG) fit $(RESULTS)/log.csv --cost episodes --out $@
 
 $(eval $(call comparison,headline,$(FOUR_ROOM) --plot $(RESULTS)/headline.svg,random uniform learnability mmacl-paper mmacl))
 $(eval $(call comparison,budgets,$(FOUR_ROOM),$(foreach n,$(BUDGETS),$(call with,mmacl,mmacl-$(n))) $(call with,mmacl,from-logs)))
@@ -77,7 +79,7 @@ $(foreach i,1 2 3 4 5 6 7 8 9 10,$(eval $(call comparison,unseen-$(i), \
 
 DOCK := $(BUILD)/examples/own_command
 $(RESULTS)/dock.csv: | $(DOCK) $(RESULTS)
-	$(DOCK) meta-train --lifetimes 300 --out $(RESULTS)/dock.rung
+	$(DOCK) meta-train $(IN_EPISODES) --lifetimes 300 --out $(RESULTS)/dock.rung
 	$(DOCK) compare $(HELD_OUT) --seeds 200 --stop-when-solved --teachers uniform,learnability,mmacl --model $(RESULTS)/dock.rung --runs $@
 
 $(BUILD)/rung-tables: $(call objects,tools/results/tables.cpp) $(LIBRARIES)
