@@ -90,7 +90,7 @@ class AccelCore : public Rule<AccelConfig, AccelBuffers, ReplayingTeacher> {
   bool has_start_ = false;
 };
 
-template <class Space, int Levels = AccelCore::kTraits.default_capacity>
-using Accel = Owning<AccelCore, Space, Levels>;
+template <class Tasks, int Levels = AccelCore::kTraits.default_capacity>
+using Accel = Owning<AccelCore, Tasks, Levels>;
 
 }  // namespace rung

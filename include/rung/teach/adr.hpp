@@ -98,7 +98,7 @@ class AdrCore : public Rule<AdrConfig, AdrBuffers> {
   bool searching_ = false;   // For a start.
 };
 
-template <class Space>
-using Adr = Owning<AdrCore, Space>;
+template <class Tasks>
+using Adr = Owning<AdrCore, Tasks>;
 
 }  // namespace rung

@@ -99,7 +99,7 @@ class AlpGmmCore : public Rule<AlpGmmConfig, AlpGmmBuffers> {
   float highest_return_ = 0.0F;
 };
 
-template <class Space, int History = AlpGmmCore::kTraits.default_capacity>
-using AlpGmm = Owning<AlpGmmCore, Space, History>;
+template <class Tasks, int History = AlpGmmCore::kTraits.default_capacity>
+using AlpGmm = Owning<AlpGmmCore, Tasks, History>;
 
 }  // namespace rung

@@ -83,7 +83,7 @@ class BanditCore : public Rule<BanditConfig, BanditBuffers, HoldingTeacher> {
   Buffers memory_;
 };
 
-template <class Space, int MostScores = BanditCore::kTraits.default_capacity>
-using Bandit = Owning<BanditCore, Space, MostScores>;
+template <class Tasks, int MostScores = BanditCore::kTraits.default_capacity>
+using Bandit = Owning<BanditCore, Tasks, MostScores>;
 
 }  // namespace rung

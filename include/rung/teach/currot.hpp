@@ -96,7 +96,7 @@ class CurrotCore : public Rule<CurrotConfig, CurrotBuffers, SpatialTeacher> {
   int credit_ = 0;  // A result earns the number of particles; a move costs update_episodes.
 };
 
-template <class Space, int Particles = CurrotCore::kTraits.default_capacity>
-using Currot = Owning<CurrotCore, Space, Particles>;
+template <class Tasks, int Particles = CurrotCore::kTraits.default_capacity>
+using Currot = Owning<CurrotCore, Tasks, Particles>;
 
 }  // namespace rung

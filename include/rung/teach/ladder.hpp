@@ -99,7 +99,7 @@ class LadderCore : public Rule<LadderConfig, LadderBuffers, SpatialTeacher> {
   int next_kind_ = 0;
 };
 
-template <class Space, int Kinds = LadderCore::kTraits.default_capacity>
-using Ladder = Owning<LadderCore, Space, Kinds>;
+template <class Tasks, int Kinds = LadderCore::kTraits.default_capacity>
+using Ladder = Owning<LadderCore, Tasks, Kinds>;
 
 }  // namespace rung

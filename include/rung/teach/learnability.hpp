@@ -51,7 +51,7 @@ class LearnabilityCore : public Rule<LearnabilityConfig, LearnabilityBuffers> {
   Span<float> success_rates_;
 };
 
-template <class Space>
-using Learnability = Owning<LearnabilityCore, Space>;
+template <class Tasks>
+using Learnability = Owning<LearnabilityCore, Tasks>;
 
 }  // namespace rung

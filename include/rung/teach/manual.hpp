@@ -104,7 +104,7 @@ class ManualCore : public Rule<ManualConfig, ManualBuffers> {
   int stage_ = 0;
 };
 
-template <class Space, int LongestWindow = ManualCore::kTraits.default_capacity>
-using Manual = Owning<ManualCore, Space, LongestWindow>;
+template <class Tasks, int LongestWindow = ManualCore::kTraits.default_capacity>
+using Manual = Owning<ManualCore, Tasks, LongestWindow>;
 
 }  // namespace rung

@@ -87,7 +87,7 @@ class MmAclCore : public Rule<MmAclConfig, MmAclBuffers> {
   bool is_general_ = false;
 };
 
-template <class Space, int MostUnits = kDefaultModelUnits, int OpenLessons = kDefaultOpenLessons>
-using MmAcl = Owning<MmAclCore, Space, MostUnits, OpenLessons>;
+template <class Tasks, int MostUnits = kDefaultModelUnits, int OpenLessons = kDefaultOpenLessons>
+using MmAcl = Owning<MmAclCore, Tasks, MostUnits, OpenLessons>;
 
 }  // namespace rung

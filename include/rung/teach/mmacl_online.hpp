@@ -71,7 +71,7 @@ class MmAclOnlineCore : public Rule<MmAclOnlineConfig, MmAclOnlineBuffers, Holdi
   float baseline_ = 0.0F;  // The target's return in the trial before.
 };
 
-template <class Space>
-using MmAclOnline = Owning<MmAclOnlineCore, Space>;
+template <class Tasks>
+using MmAclOnline = Owning<MmAclOnlineCore, Tasks>;
 
 }  // namespace rung

@@ -90,7 +90,7 @@ class MmAclPaperCore : public Rule<MmAclPaperConfig, MmAclPaperBuffers, HoldingT
   int best_task_ = 0;
 };
 
-template <class Space, int MostUnits = kDefaultModelUnits>
-using MmAclPaper = Owning<MmAclPaperCore, Space, MostUnits>;
+template <class Tasks, int MostUnits = kDefaultModelUnits>
+using MmAclPaper = Owning<MmAclPaperCore, Tasks, MostUnits>;
 
 }  // namespace rung

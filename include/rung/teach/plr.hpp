@@ -114,7 +114,7 @@ class PlrCore : public Rule<PlrConfig, PlrBuffers, ReplayingTeacher> {
   }
 };
 
-template <class Space, int Levels = PlrCore::kTraits.default_capacity>
-using Plr = Owning<PlrCore, Space, Levels>;
+template <class Tasks, int Levels = PlrCore::kTraits.default_capacity>
+using Plr = Owning<PlrCore, Tasks, Levels>;
 
 }  // namespace rung

@@ -90,7 +90,7 @@ class ProcurlCore : public Rule<ProcurlConfig, ProcurlBuffers, SpatialTeacher> {
   int credit_ = 0;  // A result earns the size of the pool; a score costs update_episodes.
 };
 
-template <class Space, int PoolSize = ProcurlCore::kTraits.default_capacity>
-using Procurl = Owning<ProcurlCore, Space, PoolSize>;
+template <class Tasks, int PoolSize = ProcurlCore::kTraits.default_capacity>
+using Procurl = Owning<ProcurlCore, Tasks, PoolSize>;
 
 }  // namespace rung

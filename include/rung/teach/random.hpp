@@ -20,7 +20,7 @@ class RandomCore : public Rule<HoldingConfig, NoBuffers, HoldingTeacher> {
   }
 };
 
-template <class Space>
-using Random = Owning<RandomCore, Space>;
+template <class Tasks>
+using Random = Owning<RandomCore, Tasks>;
 
 }  // namespace rung

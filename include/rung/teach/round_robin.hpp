@@ -29,7 +29,7 @@ class RoundRobinCore : public Rule<> {
   int next_task_ = 0;
 };
 
-template <class Space>
-using RoundRobin = Owning<RoundRobinCore, Space>;
+template <class Tasks>
+using RoundRobin = Owning<RoundRobinCore, Tasks>;
 
 }  // namespace rung

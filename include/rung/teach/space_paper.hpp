@@ -60,7 +60,7 @@ class SpacePaperCore : public Rule<SpacePaperConfig, Ranking, RankingTeacher> {
   float mean_value_ = 0.0F;
 };
 
-template <class Space>
-using SpacePaper = Owning<SpacePaperCore, Space>;
+template <class Tasks>
+using SpacePaper = Owning<SpacePaperCore, Tasks>;
 
 }  // namespace rung

@@ -128,7 +128,7 @@ class SpdlCore : public Rule<SpdlConfig, SpdlBuffers> {
   bool threshold_reached_ = false;
 };
 
-template <class Space, int Lessons = SpdlCore::kTraits.default_capacity>
-using Spdl = Owning<SpdlCore, Space, Lessons>;
+template <class Tasks, int Lessons = SpdlCore::kTraits.default_capacity>
+using Spdl = Owning<SpdlCore, Tasks, Lessons>;
 
 }  // namespace rung

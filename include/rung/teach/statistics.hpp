@@ -78,15 +78,15 @@ class BorrowingStatistics {
 };
 
 // Holds its memory: 24 bytes for each task and for each bin of each dimension.
-template <class Space, int Bins = BorrowingStatistics::kDefaultBins>
+template <class Tasks, int Bins = BorrowingStatistics::kDefaultBins>
 class Statistics final : public BorrowingStatistics {
  public:
-  Status init(const Space& tasks = {}) {
+  Status init(const Tasks& tasks = {}) {
     return BorrowingStatistics::init(tasks.space(), Bins, {own_memory_, sizeof own_memory_});
   }
 
  private:
-  std::byte own_memory_[memory_bytes(Space::kShape, Bins)];
+  std::byte own_memory_[memory_bytes(Tasks::kShape, Bins)];
 };
 
 }  // namespace rung

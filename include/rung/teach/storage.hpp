@@ -54,16 +54,16 @@ class Borrowing : public Core {
 };
 
 // A teacher that holds its memory, so that sizeof tells its RAM.
-template <class Core, class Space, int Capacity = Core::kTraits.default_capacity,
+template <class Core, class Tasks, int Capacity = Core::kTraits.default_capacity,
           int OpenLessons = kDefaultOpenLessons>
 class Owning final : public Borrowing<Core> {
-  static_assert(Core::kTraits.spaces.has(Space::kShape.kind),
+  static_assert(Core::kTraits.spaces.has(Tasks::kShape.kind),
                 "this teacher does not work in this kind of task space");
 
  public:
-  Status init(const typename Borrowing<Core>::Config& config, const Space& tasks = {}) {
+  Status init(const typename Borrowing<Core>::Config& config, const Tasks& tasks = {}) {
     const TaskSpace described = tasks.space();
-    RUNG_TRY(require(described.tasks <= Space::kShape.tasks, Code::too_small,
+    RUNG_TRY(require(described.tasks <= Tasks::kShape.tasks, Code::too_small,
                      "the teacher's room for instances"));
     return Borrowing<Core>::init(config, described, {described, Capacity, OpenLessons},
                                  {memory_, sizeof memory_});
@@ -74,7 +74,7 @@ class Owning final : public Borrowing<Core> {
   // by itself and many in groups.
   static constexpr std::size_t most_bytes() {
     constexpr int kFewTasks = 64;
-    TeacherSize size{Space::kShape, Capacity, OpenLessons};
+    TeacherSize size{Tasks::kShape, Capacity, OpenLessons};
     std::size_t most = Borrowing<Core>::memory_bytes(size);
     if (size.kind != SpaceKind::instances) return most;
     for (size.tasks = std::min(size.tasks, kFewTasks); size.tasks > 0; --size.tasks)

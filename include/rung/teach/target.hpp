@@ -18,7 +18,7 @@ class TargetCore : public Rule<> {
   void on_load() override { on_aim(); }
 };
 
-template <class Space>
-using TargetOnly = Owning<TargetCore, Space>;
+template <class Tasks>
+using TargetOnly = Owning<TargetCore, Tasks>;
 
 }  // namespace rung

@@ -13,7 +13,7 @@ class UniformCore : public Rule<> {
   ~UniformCore() = default;
 };
 
-template <class Space>
-using Uniform = Owning<UniformCore, Space>;
+template <class Tasks>
+using Uniform = Owning<UniformCore, Tasks>;
 
 }  // namespace rung
