@@ -54,9 +54,7 @@ class TrackRecord {
   Evidence evidence(const Standards& standards, float memory_ticks) const;
   // From -1 to 1: the grade's rise over the last hundred or so episodes of this task.
   float progress() const;
-  // The practice spent at a middling grade that no progress has made up for. 1 is about 60
   // episodes.
-  float effort() const { return effort_; }
   float score(const Standards& standards, float memory_ticks, float forecast) const;
 
   // Called at the first reported success, which shows that earlier grades were too kind.
@@ -69,6 +67,8 @@ class TrackRecord {
   float slow_grade_ = 0.0F;
   float slower_grade_ = 0.0F;
   float best_grade_ = 0.0F;  // The highest that the slower grade has been.
+  // The practice spent at a middling grade that no progress has made up for. 1 is about 60
+  // episodes.
   float effort_ = 0.0F;
   float monotony_ = 0.0F;  // From 0 to 1.
   std::uint32_t last_tick_ = 0;

@@ -44,8 +44,7 @@ class GeneralMixer final : public Mixer {
              const Buffers& buffers);
 
   const Cues& cues() const { return scorer_.cues(); }
-  // What it has learned of this lifetime: a record for each task, or else a map.
-  Span<const TrackRecord> records() const { return records_; }
+  // Null where each task has its own record.
   const DifficultyMap* map() const {
     return candidates_ != nullptr ? &candidates_->map() : nullptr;
   }
