@@ -54,7 +54,6 @@ class TrackRecord {
   Evidence evidence(const Standards& standards, float memory_ticks) const;
   // From -1 to 1: the grade's rise over the last hundred or so episodes of this task.
   float progress() const;
-  // episodes.
   float score(const Standards& standards, float memory_ticks, float forecast) const;
 
   // Called at the first reported success, which shows that earlier grades were too kind.
